@@ -1,0 +1,35 @@
+"""The `leadcheck` command."""
+
+import os
+import sys
+
+from leadcheck import __version__
+
+
+def configure() -> None:
+    os.environ["DJANGO_SETTINGS_MODULE"] = "leadcheck.settings"
+    # The matrices are small, and idle BLAS threads would spin beside the server's.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.umask(0o077)
+
+
+def main() -> None:
+    if sys.argv[1:] in (["--version"], ["version"]):
+        print(__version__)
+        return
+    configure()
+
+    import django
+    from django.core.exceptions import ImproperlyConfigured
+    from django.core.management import execute_from_command_line
+    from django.db import OperationalError
+
+    try:
+        django.setup()
+        execute_from_command_line(["leadcheck", *sys.argv[1:]])
+    except ImproperlyConfigured as error:
+        sys.exit(str(error))
+    except OperationalError as error:
+        sys.exit(f"The database failed: {' '.join(str(error).split())}")
+    except KeyboardInterrupt:
+        sys.exit(130)

@@ -1,0 +1,23 @@
+"""Log lines that hold no phone number and no lead text."""
+
+import logging
+import traceback
+from typing import Any
+
+from classifier.evidence.contacts import mask_phones
+
+
+class PrivateFormatter(logging.Formatter):
+    def __init__(self) -> None:
+        super().__init__("%(asctime)s %(levelname)s %(message)s", "%Y-%m-%dT%H:%M:%S")
+
+    def formatMessage(self, record: logging.LogRecord) -> str:
+        record.message = mask_phones(record.message)
+        return super().formatMessage(record)
+
+    def formatException(self, ei: Any) -> str:
+        """Where it happened and its type. Its message is left out, since databases quote the failing row."""
+        kind, error, trace = ei
+        cause = error.__cause__
+        code = getattr(cause, "sqlstate", None) or getattr(cause, "sqlite_errorname", "")
+        return f"{''.join(traceback.format_tb(trace))}{kind.__module__}.{kind.__qualname__} {code}"

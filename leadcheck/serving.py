@@ -1,0 +1,134 @@
+"""Runs the web server and keeps a worker beside it. Neither outlives this process."""
+
+import logging
+import multiprocessing
+import os
+import socket
+import subprocess
+import sys
+import threading
+import time
+from typing import Any
+
+from django.conf import settings
+from django.core.management.base import CommandError
+from django.db import connections
+from granian import Granian
+from granian.constants import Interfaces
+from granian.log import LogLevels
+
+from leadcheck.installation import PACKAGE
+
+logger = logging.getLogger("leadcheck")
+_EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}
+_THREADS = 4
+
+
+def free_address(host: str, port: int) -> str:
+    """The server itself would silently share a busy port with another of its kind."""
+    try:
+        if not 0 < port < 65536:
+            raise OSError(0, "a port is a number from 1 to 65535")
+        family, *_, address = min(socket.getaddrinfo(host, port, type=socket.SOCK_STREAM))
+        with socket.socket(family) as probe:
+            if os.name != "nt":
+                probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+            probe.bind(address)
+    except OSError as error:
+        raise CommandError(
+            f"Cannot serve on {host}:{port}: {error.strerror}. Try another --port or --host."
+        ) from None
+    return str(address[0])
+
+
+def _in_url(host: str) -> str:
+    return f"[{host}]" if ":" in host else host
+
+
+def url_of(host: str, port: int) -> str:
+    return f"http://{_in_url(_EVERY_ADDRESS.get(host, host))}:{port}"
+
+
+def allow_host(host: str) -> None:
+    """On every address, any name may lead here, unless the settings name the ones that do."""
+    named = os.environ.get("LEADCHECK_ALLOWED_HOSTS", "")
+    if host in _EVERY_ADDRESS and (named or settings.PUBLIC_URL):
+        return
+    allowed = "*" if host in _EVERY_ADDRESS else _in_url(host)
+    settings.ALLOWED_HOSTS.append(allowed)
+    os.environ["LEADCHECK_ALLOWED_HOSTS"] = f"{named},{allowed}".strip(",")  # for processes that start afresh
+
+
+class _Worker:
+    def __init__(self) -> None:
+        self._stopping = threading.Event()
+        self._process = self._launch()
+        threading.Thread(target=self._keep_running, daemon=True).start()
+
+    def _launch(self) -> subprocess.Popen[bytes]:
+        command = [sys.executable, "-m", "leadcheck", "worker", "--until-input-ends"]
+        environment = os.environ | {"LEADCHECK_DATA_DIR": str(settings.DATA_DIR)}
+        return subprocess.Popen(command, stdin=subprocess.PIPE, cwd=PACKAGE.parent, env=environment)
+
+    def _keep_running(self) -> None:
+        while True:
+            code = self._process.wait()
+            if self._stopping.wait(1):
+                return
+            logger.warning("The worker ended with code %d; starting another.", code)
+            self._process = self._launch()
+
+    def stop(self) -> None:
+        self._stopping.set()
+        self._process.terminate()
+        self._process.wait()
+
+
+def _load_application() -> Any:
+    """In each serving process."""
+    from leadcheck.wsgi import application
+
+    def end_with_parent() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    threading.Thread(target=end_with_parent, daemon=True).start()
+    return application
+
+
+def _greet(address: str, port: int, greeting: str) -> None:
+    while True:
+        try:
+            socket.create_connection((_EVERY_ADDRESS.get(address, address), port), timeout=1).close()
+        except OSError:
+            time.sleep(0.05)
+        else:
+            os.write(sys.stdout.fileno(), f"{greeting}\n".encode())
+            return
+
+
+def serve(address: str, port: int, processes: int, with_worker: bool, greeting: str) -> None:
+    import leadcheck.wsgi  # noqa: F401 - loaded once, for the serving processes to share
+
+    connections.close_all()
+    sys.stdout.flush()
+    server = Granian(
+        "leadcheck.wsgi:application",
+        address=address,
+        port=port,
+        interface=Interfaces.WSGI,
+        workers=processes,
+        blocking_threads=_THREADS,
+        websockets=False,
+        respawn_failed_workers=True,
+        workers_kill_timeout=10,
+        log_level=LogLevels.error,
+    )
+    worker = _Worker() if with_worker else None
+    threading.Thread(target=_greet, args=(address, port, greeting), daemon=True).start()
+    try:
+        server.serve(target_loader=_load_application, wrap_loader=False)
+    finally:
+        if worker:
+            worker.stop()
