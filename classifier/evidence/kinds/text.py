@@ -1,0 +1,95 @@
+"""Tokens of the product and details: multinomial over hashed buckets, each counted once per lead."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from classifier.bayes import Array, multinomial
+from classifier.evidence import gettext_noop
+from classifier.evidence.batch import BUCKET_BITS, MAX_LEADS, Batch
+from classifier.evidence.kinds.base import Kind
+from classifier.evidence.tables import Table
+from classifier.evidence.tokens import Tokens, mixed
+
+TOKEN_ALPHA = 0.1
+_BUCKET_MASK = np.uint32(2**BUCKET_BITS - 1)
+_LAST_KEYS = np.arange(MAX_LEADS, dtype=np.uint32) << BUCKET_BITS | _BUCKET_MASK
+
+
+@dataclass(frozen=True)
+class Channel:
+    """The distinct tokens of each lead, as buckets ordered by lead."""
+
+    buckets: Array
+    sizes: Array
+
+
+def token_ratios(table: Table, counts: Array) -> Array:
+    return multinomial.log_ratios(counts, table.totals, table.vocabulary, TOKEN_ALPHA)
+
+
+class TokenKind(Kind):
+    """Gives the sums of the positive and of the negative log-ratios over sqrt(n + 1), and log(n + 1)."""
+
+    unsigned = (2,)
+
+    def __init__(self, name: str, title: str, tokens: Callable[[Batch], Tokens], bits: int) -> None:
+        self.name, self.titles, self.columns = name, {name: title}, (name,) * 3
+        self.tokens, self._bits = tokens, bits
+
+    def new_table(self) -> Table:
+        return Table(2**self._bits)
+
+    def buckets(self, tokens: Tokens) -> Array:
+        return mixed(tokens.hashes) >> np.uint32(32 - self._bits)
+
+    def channel(self, batch: Batch) -> Channel:
+        return batch.once(self._distinct)
+
+    def _distinct(self, batch: Batch) -> Channel:
+        tokens = batch.once(self.tokens)
+        keys = self.buckets(tokens)
+        keys |= tokens.fields >> 1 << BUCKET_BITS
+        keys.sort()
+        first = np.ones(len(keys), bool)
+        np.not_equal(keys[1:], keys[:-1], out=first[1:])
+        keys = keys.compress(first)
+        sizes = keys.searchsorted(_LAST_KEYS[: batch.size], "right")
+        sizes[1:] -= sizes[:-1].copy()
+        return Channel(keys & _BUCKET_MASK, sizes)
+
+    def observe(self, batch: Batch) -> Array:
+        return self.channel(batch).buckets
+
+    def features(self, batch: Batch, table: Table, alpha: float, own: Array | None) -> Array:
+        channel = self.channel(batch)
+        sizes, counts = channel.sizes, table.get(channel.buckets)
+        if own is not None:
+            counts = np.maximum(counts - own.repeat(sizes, axis=0), 0)
+        ratios = token_ratios(table, counts)
+        found = np.zeros((3, batch.size))
+        if len(ratios):
+            filled = sizes.nonzero()[0]
+            starts = (sizes.cumsum() - sizes).take(filled)
+            found[0, filled] = np.add.reduceat(np.maximum(ratios, 0), starts)
+            found[1, filled] = np.add.reduceat(np.minimum(ratios, 0), starts)
+            found /= np.sqrt(sizes + 1)
+            found[2] = np.log1p(sizes)
+        return found.T
+
+
+def _product_with_flags(batch: Batch) -> Tokens:
+    units = batch.text.units
+    units = units.where(((units.fields & 1) == 0).nonzero()[0])
+    combinations = batch.flag_combinations.astype(np.uint32).take(units.fields >> 1)
+    return Tokens(units.fields, mixed(units.hashes) + combinations, units.starts, units.ends)
+
+
+WORDS = TokenKind("words", gettext_noop("Words"), lambda batch: batch.text.words, BUCKET_BITS)
+SPELLING = TokenKind(
+    "spelling", gettext_noop("Runs of four characters"), lambda batch: batch.text.grams, BUCKET_BITS
+)
+PRODUCT_WITH_FLAGS = TokenKind(
+    "product_with_flags", gettext_noop("Product words with these flags"), _product_with_flags, 20
+)

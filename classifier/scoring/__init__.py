@@ -1,0 +1,1 @@
+"""The model in memory: counts, weights, scores and explanations. Nothing here needs Django."""
