@@ -1,0 +1,1 @@
+"""Keeping the stored counts equal to a recount of the labelled leads, whoever changes them."""

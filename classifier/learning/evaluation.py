@@ -1,0 +1,184 @@
+"""Works out the report, on the same bounded sample that the weights are fitted on."""
+
+from itertools import combinations, product
+
+import numpy as np
+import pandas as pd
+from django.utils import timezone
+
+from classifier.bayes import FAKE, LABELS, REAL, Array, categorical, metrics
+from classifier.bayes.logistic import probability
+from classifier.evidence.batch import Facts, batches
+from classifier.evidence.flags import FLAGS
+from classifier.evidence.kinds.text import WORDS, token_ratios
+from classifier.learning import live
+from classifier.learning.sample import Sample, labelled_sample
+from classifier.scoring import fitting, report
+from classifier.scoring.counts import Counts, changes_for
+from classifier.scoring.model import Model
+from classifier.scoring.thresholds import Spread
+
+_ENOUGH_PER_CLASS = 100
+_STRONGLY_RELATED = 0.5
+_EARLIER_SHARE = 0.7
+_LISTED = 15
+_LEADS_READ_FOR_WORDS = 4000
+
+
+def _quality(chances: Array, by_flags: Array, fake: Array, weights: Array) -> report.Quality:
+    return report.Quality(
+        metrics.log_loss(chances, fake, weights),
+        metrics.log_loss(by_flags, fake, weights),
+        metrics.calibration_error(chances, fake, weights),
+    )
+
+
+def _observed(leads: pd.DataFrame) -> metrics.Rate | None:
+    return metrics.rate(leads.fake.to_numpy(), leads.weight.to_numpy())
+
+
+def _mean(leads: pd.DataFrame, column: str) -> float:
+    return float(np.average(leads[column], weights=leads.weight))
+
+
+def _calibration(leads: pd.DataFrame) -> list[report.Point]:
+    groups = [group for _, group in leads.groupby(metrics.bins(leads.p_fake.to_numpy()))]
+    return [report.Point(_mean(group, "p_fake"), rate) for group in groups if (rate := _observed(group))]
+
+
+def _precision_recall(leads: pd.DataFrame) -> list[report.Point]:
+    fakes = leads[leads.fake == FAKE]
+    cuts = np.unique(np.quantile(fakes.p_fake, np.linspace(0, 1, 21), method="lower"))[::-1]
+    return [
+        report.Point(float(fakes.weight[fakes.p_fake >= cut].sum() / fakes.weight.sum()), rate)
+        for cut in cuts
+        if (rate := _observed(leads[leads.p_fake >= cut]))
+    ]
+
+
+def _combinations(leads: pd.DataFrame, model: Model) -> list[report.Combination]:
+    every = list(product((True, False), repeat=len(FLAGS)))
+    predicted = model.score([("", None, None, "", "", *flags) for flags in every]).p_fake_flags.tolist()
+    groups = [leads[(leads[list(FLAGS)] == flags).all(axis=1)] for flags in every]
+    return [
+        report.Combination(
+            flags, chance, _mean(group, "p_fake_flags") if len(group) else None, _observed(group)
+        )
+        for flags, chance, group in zip(every, predicted, groups)
+    ]
+
+
+def _cautions(leads: pd.DataFrame, model: Model) -> list[report.Caution]:
+    found = [report.Caution("thin")] if model.counts.leads.min() < _ENOUGH_PER_CLASS else []
+    yes = categorical.likelihoods(model.counts.flags, model.alpha)[:, 1]
+    known = model.counts.flags.sum(axis=1).min(axis=1) > 0
+    odd = known & (yes[:, FAKE] > yes[:, REAL])
+    found += [report.Caution("unexpected", (flag,)) for flag, is_odd in zip(FLAGS, odd) if is_odd]
+    # Naive Bayes assumes independence within each class, so that is where to look.
+    flags = leads[list(FLAGS)]
+    within = (flags - flags.groupby(leads.fake).transform("mean")).corr(min_periods=30)
+    return found + [
+        report.Caution("related", (a, b))
+        for a, b in combinations(FLAGS, 2)
+        if abs(within[a][b]) >= _STRONGLY_RELATED
+    ]
+
+
+def _telling_words(sample: Sample, model: Model) -> tuple[list[report.TellingWord], list[report.TellingWord]]:
+    """Hashed counts cannot name their words, so the names come from reading some of the leads."""
+    step = len(sample.rows) // _LEADS_READ_FOR_WORDS + 1
+    rows, ids, table = sample.rows[::step], sample.ids[::step], model.counts.tables[WORDS.name]
+    words: dict[str, tuple[float, report.TellingWord]] = {}
+    for batch in batches(rows, model.region):
+        tokens = batch.text.words
+        buckets, firsts = np.unique(WORDS.buckets(tokens), return_index=True)
+        counts = table.get(buckets)
+        # The log-ratio over its standard error, so that a word met twice does not lead the list.
+        strength = (
+            token_ratios(table, counts) / np.sqrt((1 / (counts + 0.5)).sum(axis=1)) * (counts.sum(axis=1) > 2)
+        )
+        order = strength.argsort()
+        for at in (*order[: 8 * _LISTED], *order[-8 * _LISTED :]):
+            text = batch.text.string[tokens.starts[firsts[at]] : tokens.ends[firsts[at]]]
+            if len(text) > 1 and text.replace(" ", "").isalpha():
+                lead_id = ids[tokens.fields[firsts[at]] >> 1]
+                words[text] = strength[at], report.TellingWord(text, *counts[at].tolist(), lead_id=lead_id)
+        ids = ids[batch.size :]
+    ranked = sorted(words.values(), key=lambda pair: pair[0])
+    return [w for s, w in ranked[::-1][:_LISTED] if s > 0], [w for s, w in ranked[:_LISTED] if s < 0]
+
+
+def _suspects(leads: pd.DataFrame) -> list[report.Suspect]:
+    doubt = (leads.p_fake - leads.fake).abs()
+    worst = leads.loc[doubt[doubt > 0.5].nlargest(_LISTED).index]
+    return [report.Suspect(i, LABELS[fake], p) for i, fake, p in zip(worst.index, worst.fake, worst.p_fake)]
+
+
+def _backtest(sample: Sample, leads: pd.DataFrame, stands_for: Array, like: Model) -> report.Backtest | None:
+    """Learn from the earlier leads alone, counts and weights both, and score the later ones."""
+    split = sorted(sample.dates)[int(len(sample.dates) * _EARLIER_SHARE)]
+    earlier = np.array([date < split for date in sample.dates])
+    if len(set(sample.fake[earlier])) < 2 or len(set(sample.fake[~earlier])) < 2:
+        return None
+
+    def rows(chosen: Array) -> list[Facts]:
+        return [sample.rows[index] for index in chosen.nonzero()[0]]
+
+    counts = Counts()
+    for label in (REAL, FAKE):
+        counts.apply(changes_for(rows(earlier & (sample.fake == label)), label, like.region))
+    weights = fitting.fit(
+        fitting.hold_out(rows(earlier), sample.fake[earlier], counts, like.alpha, like.region)
+    )
+    model = Model(counts, weights.weights, like.alpha, like.region)
+    # The sample holds a larger share of the rarer class than the site does.
+    model.base_log_odds += np.log(stands_for[sample.fake == FAKE][0] / stands_for[sample.fake == REAL][0])
+    scores = model.score(rows(~earlier))
+    fake, weight = sample.fake[~earlier], leads.weight.to_numpy()[~earlier]
+    return report.Backtest(
+        split_on=timezone.localtime(split).date().isoformat(),
+        learned=int(earlier.sum()),
+        scored=len(fake),
+        quality=_quality(scores.p_fake, scores.p_fake_flags, fake, weight),
+        spread=Spread.of(scores.p_fake, fake, weight),
+    )
+
+
+def evaluate() -> report.Report | None:
+    """None until each class has a label."""
+    sample = labelled_sample()
+    with live.current(None) as now:
+        model = now.model
+        if not model.can_score or len(set(sample.fake)) < 2:
+            return None
+        held_out = fitting.hold_out(sample.rows, sample.fake, model.counts, model.alpha, model.region)
+        fitted = fitting.fit(held_out)
+        chances, by_flags = probability(fitted.log_odds), probability(held_out.flag_log_odds)
+        weights = held_out.stands_for * sample.speaks_for
+        leads = pd.DataFrame(
+            [row[-len(FLAGS) :] for row in sample.rows], sample.ids, list(FLAGS), dtype=float
+        )
+        leads = leads.assign(fake=sample.fake, weight=weights, p_fake=chances, p_fake_flags=by_flags)
+        labels, table, cautions = (
+            model.counts.leads.tolist(),
+            _combinations(leads, model),
+            _cautions(leads, model),
+        )
+        fake_words, real_words = _telling_words(sample, model)
+    return report.Report(
+        model_version=now.version,
+        labels=labels,
+        sample_size=len(leads),
+        decided_by="all_evidence" if fitted.weights else "flags",
+        allows_for_sampling=bool((sample.speaks_for > 1).any()),
+        quality=_quality(chances, by_flags, sample.fake, weights),
+        spread=Spread.of(chances, sample.fake, weights),
+        calibration=_calibration(leads),
+        precision_recall=_precision_recall(leads),
+        combinations=table,
+        backtest=_backtest(sample, leads, held_out.stands_for, model),
+        cautions=cautions,
+        fake_words=fake_words,
+        real_words=real_words,
+        suspects=_suspects(leads),
+    )

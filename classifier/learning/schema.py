@@ -1,0 +1,183 @@
+"""The derived tables, and the triggers that feed them.
+
+They are not Django models, so that `dumpdata` leaves them out and `loaddata` cannot count twice.
+"""
+
+import zlib
+
+from classifier.evidence.batch import Facts
+from classifier.models import sql
+from classifier.models.lead import PUBLIC_FIELDS
+
+LEARNED = ("label", *Facts._fields)
+QUEUED_VALUES = ", ".join(f"{side}_{name}" for side in ("old", "new") for name in LEARNED)
+TABLES = tuple(f"derived_{name}" for name in ("state", "stamp", "change", "counts", "unindexed", "search"))
+_SEARCHED = ("id", "product", "details", "phone", "company")
+_LEADS = "classifier_lead"
+_STAMPED = {
+    "classifier_settings": "settings",
+    "classifier_fittedweights": "settings",
+    "classifier_listentry": "lists",
+    "classifier_lexiconterm": "lexicon",
+}
+_EVENTS = ("INSERT", "UPDATE", "DELETE")
+
+
+def _tables() -> list[str]:
+    postgresql = sql.on_postgresql()
+    key = "bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY" if postgresql else "integer PRIMARY KEY"
+    now = "timestamptz DEFAULT now()" if postgresql else "text DEFAULT (strftime('%Y-%m-%d %H:%M:%f', 'now'))"
+    types = ["text", "text", "text", "double precision", "text", "text", *["boolean"] * 4]
+    values = ", ".join(
+        f"{side}_{name} {kind}" for side in ("old", "new") for name, kind in zip(LEARNED, types)
+    )
+    tables = [
+        "derived_state (version bigint, stamp bigint, fingerprint text, recounts_due bigint, changes bigint)",
+        "derived_stamp (name text PRIMARY KEY, stamp bigint)",
+        f"derived_change (id {key}, lead_id bigint, external_id text, action_id bigint, deleted boolean,"
+        f" created_at {now}, {values})",
+        "derived_counts (version bigint, parent bigint, part integer, stamp bigint, size bigint,"
+        f" data {'bytea' if postgresql else 'blob'}, PRIMARY KEY (version, parent, part))",
+        f"derived_unindexed (id {key}, lead_id bigint)",
+    ]
+    if postgresql:
+        search = [
+            "CREATE TABLE IF NOT EXISTS derived_search (rowid bigint PRIMARY KEY, terms tsvector)",
+            "CREATE INDEX IF NOT EXISTS derived_search_terms ON derived_search USING gin (terms)"
+            " WITH (gin_pending_list_limit = 512)",
+        ]
+    else:
+        search = [
+            "CREATE VIRTUAL TABLE IF NOT EXISTS derived_search"
+            " USING fts5(terms, tokenize=ascii, detail=none, columnsize=0)"
+        ]
+    return [f"CREATE TABLE IF NOT EXISTS {table}" for table in tables] + search
+
+
+def _differs(old: str, new: str, columns: tuple[str, ...]) -> str:
+    operator = "IS DISTINCT FROM" if sql.on_postgresql() else "IS NOT"
+    return "(" + " OR ".join(f"{old}.{name} {operator} {new}.{name}" for name in columns) + ")"
+
+
+def _on_write(event: str, old: str, new: str, source: str) -> list[str]:
+    """What a write to the leads adds to the two queues. `source` is the FROM clause, if any."""
+    sides = {"INSERT": [None, new], "UPDATE": [old, new], "DELETE": [old, None]}[event]
+    rows = [row for row in sides if row]
+    values = ", ".join(f"{row}.{name}" if row else "NULL" for row in sides for name in LEARNED)
+    learned = "(" + " OR ".join(f"{row}.label IS NOT NULL" for row in rows) + ")"
+    action, searched = f"{new}.label_action_id" if sides[1] else "NULL", "TRUE"
+    lead = f"{rows[-1]}.id"
+    if event == "UPDATE":
+        learned += f" AND {_differs(old, new, LEARNED)}"
+        action = f"CASE WHEN {_differs(old, new, ('label_action_id',))} THEN {action} END"
+        searched, lead = _differs(old, new, _SEARCHED), f"coalesce({new}.id, {old}.id)"
+    return [
+        f"INSERT INTO derived_change (lead_id, external_id, action_id, deleted, {QUEUED_VALUES})"
+        f" SELECT {lead}, {rows[-1]}.external_id, {action}, {event == 'DELETE'}, {values} {source} WHERE {learned}",
+        f"INSERT INTO derived_unindexed (lead_id) SELECT {lead} {source} WHERE {searched}",
+    ]
+
+
+def _sqlite_triggers() -> dict[str, str]:
+    triggers = {}
+    for event in _EVENTS:
+        body = _on_write(event, "OLD", "NEW", "")
+        when = event
+        if event == "UPDATE":
+            when = f"UPDATE OF {', '.join(PUBLIC_FIELDS)}"
+            changed = _differs("OLD", "NEW", PUBLIC_FIELDS)
+            body.append(f"UPDATE {_LEADS} SET revision = OLD.revision + 1 WHERE id = NEW.id AND {changed}")
+        triggers[f"lead_{event.lower()}"] = f"AFTER {when} ON {_LEADS} BEGIN {'; '.join(body)}; END"
+        for table, name in _STAMPED.items():
+            restamp = f"UPDATE derived_stamp SET stamp = random() WHERE name = '{name}'"
+            triggers[f"{table}_{event.lower()}"] = f"AFTER {event} ON {table} BEGIN {restamp}; END"
+    return {name: f"CREATE TRIGGER derived_{name} {text}" for name, text in triggers.items()}
+
+
+def _postgresql_triggers() -> dict[str, str]:
+    """Statement triggers: row triggers are many times slower on bulk writes."""
+    sources = {
+        "INSERT": ("NEW TABLE AS added", "FROM added"),
+        "UPDATE": (
+            "OLD TABLE AS removed NEW TABLE AS added",
+            "FROM removed FULL JOIN added ON removed.id = added.id",
+        ),
+        "DELETE": ("OLD TABLE AS removed", "FROM removed"),
+    }
+    triggers = {
+        f"lead_{event.lower()}": (
+            f"AFTER {event} ON {_LEADS} REFERENCING {tables}",
+            # EXECUTE plans each time: a plan kept from a one-row write would not suit a million.
+            "; ".join(f"EXECUTE $q${step}$q$" for step in _on_write(event, "removed", "added", source)),
+        )
+        for event, (tables, source) in sources.items()
+    }
+    triggers["lead_revision"] = (
+        f"BEFORE UPDATE ON {_LEADS} FOR EACH ROW WHEN {_differs('OLD', 'NEW', PUBLIC_FIELDS)}",
+        "NEW.revision = OLD.revision + 1",
+    )
+    triggers["lead_truncate"] = (
+        f"AFTER TRUNCATE ON {_LEADS}",
+        "UPDATE derived_state SET recounts_due = recounts_due + 1; DELETE FROM derived_search",
+    )
+    for table, name in _STAMPED.items():
+        triggers[table] = (
+            f"AFTER INSERT OR UPDATE OR DELETE OR TRUNCATE ON {table}",
+            f"UPDATE derived_stamp SET stamp = random() * 9e15 WHERE name = '{name}'",
+        )
+    return {
+        name: f"CREATE FUNCTION derived_{name}() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN {body}; RETURN NEW;"
+        f" END $$; CREATE TRIGGER derived_{name} {when} EXECUTE FUNCTION derived_{name}()"
+        for name, (when, body) in triggers.items()
+    }
+
+
+def _triggers() -> dict[str, str]:
+    return _postgresql_triggers() if sql.on_postgresql() else _sqlite_triggers()
+
+
+def _installed_triggers() -> set[str]:
+    if sql.on_postgresql():
+        found = sql.rows("SELECT tgname FROM pg_trigger WHERE pg_table_is_visible(tgrelid)")
+    else:
+        found = sql.rows("SELECT name FROM sqlite_master WHERE type = 'trigger'")
+    return {name.removeprefix("derived_") for (name,) in found if name.startswith("derived_")}
+
+
+def _signature() -> int:
+    return zlib.crc32(repr([_tables(), _triggers()]).encode())
+
+
+def is_installed() -> bool:
+    return _installed_triggers() == set(_triggers()) and sql.stamp("schema") == _signature()
+
+
+def drop_triggers() -> None:
+    for name in _installed_triggers() | set(_triggers()):
+        if sql.on_postgresql():
+            sql.run(f"DROP FUNCTION IF EXISTS derived_{name} CASCADE")
+        else:
+            sql.run(f"DROP TRIGGER IF EXISTS derived_{name}")
+
+
+def create_tables() -> None:
+    for statement in _tables():
+        sql.run(statement)
+
+
+def install(new_stamp: int) -> None:
+    """Anything may have changed while the triggers were away, so all that is derived is due again."""
+    drop_triggers()
+    create_tables()
+    for statement in _triggers().values():
+        sql.run(statement)
+    sql.run(
+        "INSERT INTO derived_state SELECT (SELECT coalesce(max(model_version), 0) + 1 FROM classifier_labelevent),"
+        " 0, '', 0, 0 WHERE NOT EXISTS (SELECT 1 FROM derived_state)"
+    )
+    sql.run("UPDATE derived_state SET recounts_due = recounts_due + 1")
+    for table in ("derived_stamp", "derived_search", "derived_unindexed"):
+        sql.run(f"DELETE FROM {table}")
+    stamps = dict.fromkeys(_STAMPED.values(), new_stamp) | {"schema": _signature()}
+    sql.insert("derived_stamp", ["name", "stamp"], stamps.items())
+    sql.run(f"INSERT INTO derived_unindexed (lead_id) SELECT id FROM {_LEADS} ORDER BY id")
