@@ -1,0 +1,101 @@
+"""Cells that hold text, phones, flags and labels."""
+
+import re
+from collections.abc import Mapping
+from decimal import Decimal
+
+from django.utils.translation import gettext as _
+
+from classifier.evidence.contacts import MASK, MASKED
+from classifier.evidence.folding import fold
+from classifier.files import Cell, CellError
+
+UNKNOWN = "unknown"
+_YES = "yes y true t 1 1.0 on ✓ ✔ √ ☑ member verified 是 有 对 真 是的 会员 已校验 已验证 已认证 在"
+_NO = "no n false f 0 0.0 off ✗ ✘ × ☐ non-member nonmember unverified 否 无 没有 不是 假 非会员 未校验 未验证 未认证 不在"
+_FLAGS: dict[str, bool | str | None] = (
+    {"": None} | dict.fromkeys(_YES.split(), True) | dict.fromkeys(_NO.split(), False)
+)
+_FLAGS |= dict.fromkeys((UNKNOWN, "未知", "不详", "n/a", "na", "null", "?"), UNKNOWN)
+LABEL_WORDS: dict[str, str | None] = {
+    **dict.fromkeys(("real", "genuine", "legit", "legitimate", "真实", "真", "真实线索"), "real"),
+    **dict.fromkeys(("fake", "spam", "fraud", "fraudulent", "虚假", "假", "虚假线索"), "fake"),
+    **dict.fromkeys(
+        ("", "none", "unknown", "unlabelled", "unlabeled", "n/a", "-", "未标注", "未知", "无"), None
+    ),
+}
+_SCIENTIFIC = re.compile(r"\d(?:[.,]\d+)?e\+\d+", re.IGNORECASE)
+_MASKED_PHONE = re.compile(rf"[*＊{MASK}]|[xX]{{3}}")
+# How people keep a spreadsheet from turning digits into a number, and how programs fail to.
+_GUARDED_DIGITS = re.compile(r'="([^"]*)"|\'(\d+)|(\d+)[.,]0+')
+_ESCAPED = re.compile(r"'+[=+\-@\t\r]")
+_FORMULA = re.compile(r"'*[=+\-@\t\r]")
+
+
+def escaped(text: str) -> str:
+    """For a CSV file: an apostrophe keeps a spreadsheet from running the text as a formula."""
+    return "'" + text if _FORMULA.match(text) else text
+
+
+def unescaped(text: str) -> str:
+    return text[1:] if _ESCAPED.match(text) else text
+
+
+def as_text(cell: Cell) -> str:
+    return cell.strip() if isinstance(cell, str) else format(Decimal(repr(cell)), "f").removesuffix(".0")
+
+
+def check_text(text: str, limit: int) -> None:
+    if len(text) > limit:
+        raise CellError(_("This is longer than the limit of %(limit)s characters.") % {"limit": limit})
+    if "\0" in text:
+        raise CellError(_("Text cannot hold a NUL character."))
+    if MASK in text and MASKED.search(text):
+        raise masked_number()
+
+
+def masked_number() -> CellError:
+    return CellError(_("This holds a masked phone number. Use an export made by a reviewer or an admin."))
+
+
+def digits(cell: Cell) -> str:
+    """An id or a phone, which a spreadsheet may have treated as a number."""
+    text = as_text(cell)
+    if _SCIENTIFIC.fullmatch(text) or (isinstance(cell, float) and abs(cell) >= 1e15):
+        raise CellError(_("A spreadsheet has rounded this, and digits are lost. Format the column as text."))
+    return text
+
+
+def identifier(cell: Cell) -> str:
+    match = _GUARDED_DIGITS.fullmatch(text := digits(cell))
+    return match[1] if match and match[1] is not None else text
+
+
+def phone(cell: Cell) -> str:
+    if _MASKED_PHONE.search(text := digits(cell)):
+        raise masked_number()
+    match = _GUARDED_DIGITS.fullmatch(text)
+    return "".join(match.groups("")) if match else text
+
+
+def flag(cell: Cell) -> bool | str | None:
+    """None for a blank cell, which means "derive it"."""
+    try:
+        return _FLAGS[fold(as_text(cell)[:100])]
+    except KeyError:
+        raise CellError(
+            _("Accepted values: yes, no, unknown (是, 否, 未知), 1, 0, true, false, or blank.")
+        ) from None
+
+
+def label(cell: Cell, meanings: Mapping[str, str | None]) -> str | None:
+    text = fold(as_text(cell)[:100])
+    if text in meanings:
+        return meanings[text]
+    if isinstance(_FLAGS.get(text), bool):
+        raise CellError(
+            _("Does this mean real or fake? Say which (for example --label 1=fake --label 0=real).")
+        )
+    raise CellError(
+        _("Accepted values: real, fake (真实, 虚假), or blank. For another, use --label VALUE=fake.")
+    )
