@@ -1,0 +1,31 @@
+from argparse import ArgumentParser
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+from classifier.files import writing
+from classifier.management import base
+from classifier.models import Label, Verdict
+from classifier.services import exporting, finding
+
+
+class Command(base.Command):
+    help = "Write the leads to a CSV or XLSX file, by its ending."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", type=Path)
+        parser.add_argument("--search", dest="q", default="", metavar="TEXT")
+        parser.add_argument("--label", choices=[*Label.values, finding.NONE], default="")
+        parser.add_argument("--verdict", choices=[*Verdict.values, finding.NONE], default="")
+        parser.add_argument("--since", type=date.fromisoformat, metavar="YYYY-MM-DD")
+        parser.add_argument("--until", type=date.fromisoformat, metavar="YYYY-MM-DD")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        filters = finding.Filters(
+            **{name: options[name] for name in ("q", "label", "verdict", "since", "until")}
+        )
+        leads, kind = finding.all_matches(filters), writing.kind_of(options["file"].name)
+        exporting.check_fits(leads, kind)
+        with writing.replacing(options["file"]) as file:
+            writing.write(file, kind, exporting.HEADER, exporting.rows(leads))
+        self.stdout.write(f"Wrote {options['file']}.")

@@ -1,0 +1,20 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from classifier.management import base
+from classifier.models import Lead
+from classifier.services import backup
+
+
+class Command(base.Command):
+    help = "Load a backup, into SQLite or PostgreSQL. Stop the server first."
+    needs_database = False
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", type=Path)
+        parser.add_argument("--overwrite", action="store_true", help="replace the data that is here")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        backup.restore(options["file"], options["overwrite"])
+        self.stdout.write(f"Restored {Lead.objects.count():,} leads.")
