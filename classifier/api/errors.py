@@ -1,0 +1,65 @@
+"""Every failure as {"errors": [{"field": ..., "message": ...}]}."""
+
+import logging
+from typing import Any
+
+from django.core.exceptions import RequestDataTooBig
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from ninja import NinjaAPI
+from ninja.errors import AuthenticationError, HttpError, ValidationError
+
+from classifier.services.checks import DifferentContent
+from classifier.services.labels import Conflict
+
+logger = logging.getLogger("leadcheck.api")
+
+
+class Forbidden(Exception):
+    def __init__(self, scope: str, field: str | None = None) -> None:
+        self.scope, self.field = scope, field
+
+
+def _reply(status: int, *faults: tuple[str | None, str]) -> HttpResponse:
+    response = JsonResponse(
+        {"errors": [{"field": field, "message": text} for field, text in faults]}, status=status
+    )
+    if status == 401:
+        response["WWW-Authenticate"] = "Bearer"
+    return response
+
+
+def _fault(error: dict[str, Any]) -> tuple[str | None, str]:
+    source, *path = error["loc"]
+    path = path[1:] if source == "body" else path  # past the name of the view's argument
+    return ".".join(map(str, path)) or None, error["msg"].removeprefix("Value error, ")
+
+
+def _explain(request: HttpRequest, error: Any) -> HttpResponse:
+    match error:
+        case ValidationError():
+            return _reply(422, *map(_fault, error.errors[:100]))
+        case AuthenticationError():
+            return _reply(401, (None, "Send a valid token as `Authorization: Bearer TOKEN`."))
+        case Forbidden():
+            return _reply(403, (error.field, f"This needs a token with the {error.scope} scope."))
+        case Http404():
+            return _reply(404, ("id", "There is no such lead."))
+        case DifferentContent():
+            return _reply(409, *[(field, str(error)) for field in ("external_id", *error.fields)])
+        case Conflict():
+            return _reply(409, ("revision", str(error)))
+        case RequestDataTooBig() | HttpError(__cause__=RequestDataTooBig()):
+            return _reply(413, (None, "The body is larger than the limit of 32 MB."))
+        case HttpError():
+            return _reply(error.status_code, (None, "The body is not valid JSON in UTF-8."))
+    logger.error("%s failed", request.resolver_match and request.resolver_match.route, exc_info=error)
+    return _reply(500, (None, "Something went wrong. The server's log says where."))
+
+
+def install(api: NinjaAPI) -> None:
+    for kind in (Exception, Http404, HttpError, ValidationError, AuthenticationError):
+        api.add_exception_handler(kind, _explain)
+
+
+def no_such_endpoint(request: HttpRequest) -> HttpResponse:
+    return _reply(404, (None, "There is no such endpoint. They are listed at /api/v1/docs."))

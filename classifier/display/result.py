@@ -1,0 +1,176 @@
+"""A result as its page shows it: the verdict, then the reasons, then the arithmetic."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate
+
+from django.utils.translation import gettext as _
+
+from classifier.bayes import FAKE, REAL
+from classifier.bayes.logistic import probability
+from classifier.display import charts, percent, phrases
+from classifier.display.flag_table import FlagTable, Row, flag_table
+from classifier.evidence.flags import FLAG_TITLES, FLAGS
+from classifier.learning.live import LABELS_TO_TRUST
+from classifier.models import ListEntry
+from classifier.scoring.model import CALIBRATION, TITLES
+from classifier.services.checks import Result
+
+_REASONS = 4
+_FAINTEST_REASON = 0.05
+_FAINTEST_STEP = 0.005
+
+
+@dataclass(frozen=True)
+class Reason:
+    side: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Step:
+    title: str
+    push: float
+    running: float  # P(fake) so far
+    bar: charts.Bar
+
+
+@dataclass(frozen=True)
+class Piece:
+    text: str
+    side: str = ""
+    is_strong: bool = False
+
+
+class ResultView:
+    labels_to_trust = LABELS_TO_TRUST
+
+    def __init__(self, result: Result) -> None:
+        self.result, self.explanation, self.facts = result, result.explanation, result.facts
+        self.has_score = self.explanation.p_fake is not None
+        self.table: FlagTable = flag_table(result.table, result.facts)
+
+    def missing_labels(self) -> str:
+        real, fake = self.result.table.leads
+        if real:
+            return _(
+                "There is no score yet, because no lead is labelled fake. Label or import some fake examples."
+            )
+        if fake:
+            return _(
+                "There is no score yet, because no lead is labelled real. Label or import some real examples."
+            )
+        return _(
+            "There is no score yet, because no lead has a label. Label or import some real and fake examples."
+        )
+
+    def hits(self) -> list[tuple[str, str, str, str]]:
+        return [
+            (ListEntry.List(hit.list).label, ListEntry.Kind(hit.kind).label, hit.value, hit.reason)
+            for hit in self.result.hits
+        ]
+
+    def flags(self) -> list[tuple[str, str, bool]]:
+        return [
+            (_(FLAG_TITLES[flag]), phrases.flag_value(getattr(self.facts, flag)), flag in self.result.derived)
+            for flag in FLAGS
+        ]
+
+    def _title(self, term: str) -> str:
+        title = _(TITLES.get(term, term))
+        precedent = (self.explanation.precedents or {}).get(term)
+        if precedent is None or precedent.value is None:
+            return title
+        return _("%(what)s: %(value)s") % {"what": title, "value": phrases.flag_value(precedent.value)}
+
+    def _reason(self, term: str, push: float) -> str:
+        if (precedent := (self.explanation.precedents or {}).get(term)) is None:
+            words = [
+                word.text for word in self.explanation.words if term == "words" and word.push * push > 0
+            ][:4]
+            return (
+                _("%(what)s: %(value)s") % {"what": self._title(term), "value": _(", ").join(words)}
+                if words
+                else self._title(term)
+            )
+        totals = self.result.table.leads
+        if term in FLAGS:
+            totals = [no + yes for no, yes in zip(*self.result.table.counts[FLAGS.index(term)])]
+        return _(
+            "%(what)s. The same in %(fake)s of %(fakes)s fake leads and %(real)s of %(reals)s real ones."
+        ) % {
+            "what": self._title(term),
+            "fake": precedent.fake,
+            "fakes": totals[FAKE],
+            "real": precedent.real,
+            "reals": totals[REAL],
+        }
+
+    @cached_property
+    def _strongest_first(self) -> list[tuple[str, float]]:
+        return sorted(
+            self.explanation.terms.items(), key=lambda term: (term[0] != CALIBRATION, -abs(term[1]))
+        )
+
+    def reasons(self) -> list[Reason]:
+        terms = [
+            (t, push)
+            for t, push in self._strongest_first
+            if t != CALIBRATION and abs(push) >= _FAINTEST_REASON
+        ]
+        return [
+            Reason("fake" if push > 0 else "real", self._reason(term, push))
+            for term, push in terms[:_REASONS]
+        ]
+
+    def what_ifs(self) -> list[str]:
+        now = percent(self.explanation.p_fake)
+        return [
+            _("%(like_this)s: %(now)s → %(then)s fake")
+            % {
+                "like_this": phrases.with_flag(other.flag, other.value),
+                "now": now,
+                "then": percent(other.p_fake),
+            }
+            for other in self.explanation.what_ifs
+            if percent(other.p_fake) != now
+        ]
+
+    def flag_bars(self) -> list[tuple[Row, charts.Bar]]:
+        rows = self.table.chosen
+        return list(zip(rows, charts.bars([(0, math.log(row.odds)) for row in rows])))
+
+    def waterfall(self) -> list[Step]:
+        steps = [(_("Base rate"), self.explanation.base_log_odds or 0)]
+        steps += [
+            (self._title(term), push) for term, push in self._strongest_first if abs(push) >= _FAINTEST_STEP
+        ]
+        if faint := [push for _term, push in self._strongest_first if abs(push) < _FAINTEST_STEP]:
+            steps.append((_("All the rest"), sum(faint)))
+        ends = list(accumulate(push for _title, push in steps))
+        bars = charts.bars([*zip([0, *ends], ends), (0, ends[-1])], totals=(0, len(steps)))
+        return [
+            Step(title, push, float(probability(end)), bar)
+            for (title, push), end, bar in zip([*steps, (_("Result"), ends[-1])], [*ends, ends[-1]], bars)
+        ]
+
+    def _pieces(self, field: str) -> list[Piece]:
+        text, pieces, position = getattr(self.facts, field) or "", [], 0
+        strong = max((abs(mark.push) for mark in self.explanation.marks), default=0) / 2
+        for mark in self.explanation.marks:
+            if mark.field == field and mark.end > position:
+                start = max(mark.start, position)
+                side = "fake" if mark.push > 0 else "real"
+                pieces += [
+                    Piece(text[position:start]),
+                    Piece(text[start : mark.end], side, abs(mark.push) >= strong),
+                ]
+                position = mark.end
+        return [piece for piece in (*pieces, Piece(text[position:])) if piece.text]
+
+    def product(self) -> list[Piece]:
+        return self._pieces("product")
+
+    def details(self) -> list[Piece]:
+        return self._pieces("details")

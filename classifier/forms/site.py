@@ -1,0 +1,60 @@
+"""Forms about the site as a whole."""
+
+from typing import Any
+
+from django import forms
+from django.contrib.auth.forms import UserCreationForm
+from django.utils.translation import gettext_lazy as _
+
+from classifier.display.report import MAX_FAKES_PASSED, MAX_REAL_REJECTED
+from classifier.evidence.contacts import company_key
+from classifier.evidence.phrases import MAX_PHRASE_LENGTH
+from classifier.models import Settings
+
+
+class FirstAdminForm(UserCreationForm):
+    examples = forms.BooleanField(
+        label=_("Start with 12 made-up example leads"),
+        required=False,
+        initial=True,
+        help_text=_("They let you try a check at once, and leave when you have 20 real and 20 fake labels."),
+    )
+
+
+class ThresholdForm(forms.ModelForm):
+    class Meta:
+        model = Settings
+        fields = ("real_threshold", "fake_threshold")
+        widgets = {name: forms.NumberInput({"min": 0, "max": 1, "step": 0.001}) for name in fields}
+
+
+def _limit(label: Any, share: float) -> forms.FloatField:
+    return forms.FloatField(label=label, min_value=0, max_value=100, initial=round(100 * share))
+
+
+class LimitsForm(forms.Form):
+    real_rejected = _limit(_("Reject at most this percentage of real buyers"), MAX_REAL_REJECTED)
+    fakes_passed = _limit(_("Pass at most this percentage of fakes"), MAX_FAKES_PASSED)
+
+
+class TermForm(forms.Form):
+    term = forms.CharField(max_length=MAX_PHRASE_LENGTH)
+
+
+class EraseForm(forms.Form):
+    phone = forms.RegexField(r"(?:\d\D*){7}", label=_("Phone"), required=False, max_length=100)
+    name = forms.CharField(
+        label=_("Company, name or e-mail address"),
+        required=False,
+        max_length=300,
+        help_text=_("Give it in full: every text that holds it is erased whole."),
+    )
+    confirm = forms.BooleanField(label=_("I understand that this cannot be undone"))
+
+    def clean(self) -> None:
+        phone, name = self.cleaned_data.get("phone"), self.cleaned_data.get("name", "")
+        key = company_key(name)
+        if name and len(key) < (4 if key.isascii() else 2):
+            self.add_error("name", _("This is too short to tell one contact from others."))
+        elif not (phone or name or self.errors):
+            raise forms.ValidationError(_("Give a phone, a name or both."))

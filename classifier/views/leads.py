@@ -1,0 +1,71 @@
+"""The list of leads, its export, and one lead's page."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from classifier.display.result import ResultView
+from classifier.forms.finding import FilterForm
+from classifier.forms.review import NoteForm
+from classifier.models import Job, Lead
+from classifier.services import Refusal, checks, exporting, finding, job_steps, masking, queue, related
+from classifier.services.roles import Role
+from classifier.services.timeline import timeline
+from classifier.views.access import needs
+from classifier.views.downloads import table_response
+
+# A workbook cannot be sent until it is whole, so a larger one is made in the background.
+_QUICK_WORKBOOK_ROWS = 5000
+
+
+@needs(Role.OPERATOR)
+def lead_list(request: Any) -> HttpResponse:
+    form = FilterForm(request.GET)
+    page = finding.page(form.filters(request.user), form.cleaned_data["before"]) if form.is_valid() else None
+    return render(request, "leads/list.html", {"form": form, "page": page})
+
+
+@needs(Role.OPERATOR)
+def export(request: Any, kind: str) -> HttpResponseBase:
+    form = FilterForm(request.GET)
+    if not form.is_valid():
+        return render(request, "leads/list.html", {"form": form}, status=400)
+    filters = form.filters(request.user)
+    leads = finding.all_matches(filters)
+    if kind == "xlsx" and exporting.has_more_than(leads, _QUICK_WORKBOOK_ROWS):
+        chosen = exporting.FILTERS.dump_python(filters, mode="json")
+        return redirect(job_steps.start(Job.Kind.EXPORT, request.user, is_quick=False, filters=chosen))
+    return table_response("leads", kind, exporting.HEADER, exporting.rows(leads, request.user))
+
+
+def lead_context(user: Any, lead: Lead) -> dict[str, Any]:
+    [result] = checks.score([lead], fully=True)
+    return {
+        "lead": lead,
+        "view": ResultView(masking.result_for(user, lead, result)),
+        "groups": related.related_to(lead),
+    }
+
+
+@needs(Role.OPERATOR)
+def lead_page(request: Any, lead_id: int) -> HttpResponse:
+    lead = get_object_or_404(Lead, pk=lead_id)
+    return render(request, "leads/lead.html", lead_context(request.user, lead) | {"timeline": timeline(lead)})
+
+
+@needs(Role.OPERATOR)
+@require_POST
+def dispute(request: Any, lead_id: int) -> HttpResponse:
+    lead, form = get_object_or_404(Lead, pk=lead_id), NoteForm(request.POST)
+    try:
+        if not form.is_valid():
+            raise Refusal(form.errors["note"][0])
+        queue.dispute(lead, request.user, form.cleaned_data["note"])
+        messages.success(request, _("The lead has been sent to the review queue."))
+    except Refusal as refusal:
+        messages.error(request, str(refusal))
+    return redirect(lead)

@@ -1,0 +1,63 @@
+"""The model page, and its threshold chooser."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+
+from classifier.display.flag_table import flag_table
+from classifier.display.report import ReportView
+from classifier.forms.site import LimitsForm, ThresholdForm
+from classifier.learning import live
+from classifier.models import Settings
+from classifier.scoring.report import Report
+from classifier.services import checks, reports, settings
+from classifier.services.roles import Role, role_of
+from classifier.views.access import is_partial, needs
+
+
+def _page(request: Any, latest: reports.Latest, form: ThresholdForm, limits: LimitsForm) -> HttpResponse:
+    with live.current() as now:
+        counts = checks.flag_counts(now)
+    context = {"now": now, "table": flag_table(counts), "latest": latest, "form": form, "limits": limits}
+    if report := latest.report:
+        context |= {
+            "report": report,
+            "view": ReportView(report, now.settings.real_threshold, now.settings.fake_threshold),
+        }
+        if not form.errors:
+            context["preview"] = report.spread.outcome(
+                form.instance.real_threshold, form.instance.fake_threshold
+            )
+    return render(request, "model/chooser.html" if is_partial(request) else "model/page.html", context)
+
+
+@needs(Role.OPERATOR)
+def model_page(request: Any) -> HttpResponse:
+    return _page(request, reports.latest(), ThresholdForm(instance=Settings.load()), LimitsForm())
+
+
+def _suggested(report: Report, limits: dict[str, float]) -> dict[str, float]:
+    found = report.spread.suggest(limits["real_rejected"] / 100, limits["fakes_passed"] / 100)
+    return dict(zip(ThresholdForm.Meta.fields, found))
+
+
+@needs(Role.OPERATOR)
+def thresholds(request: Any) -> HttpResponse:
+    """A GET previews or suggests, and a POST saves."""
+    latest, data = reports.latest(), request.POST or request.GET
+    limits = LimitsForm(data if "real_rejected" in data else None)
+    if "suggest" in data and latest.report and limits.is_valid():
+        data = _suggested(latest.report, limits.cleaned_data)
+    form = ThresholdForm(data or None, instance=Settings.load())
+    if request.method == "POST":
+        if role_of(request.user) < Role.ADMIN:
+            raise PermissionDenied
+        if form.is_valid():
+            settings.save(form.instance)
+            messages.success(request, _("The thresholds have been saved."))
+            return redirect("model")
+    return _page(request, latest, form, limits)
