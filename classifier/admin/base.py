@@ -26,10 +26,10 @@ class LargeTableAdmin(admin.ModelAdmin):
     ordering = ("-id",)
     sortable_by = ()
 
-    def response_action(self, request: Any, queryset: Any) -> Any:
+    def response_action(self, request: Any, queryset: Any, *args: Any, **kwargs: Any) -> Any:
         """“Select all 10,000” must not quietly act on a million."""
         if request.POST.get("select_across") == "1" and queryset.order_by()[MOST_COUNTED:].exists():
             message = _("More than 10,000 rows match. Narrow the list first; nothing was changed.")
             self.message_user(request, message, messages.ERROR)
             return None
-        return super().response_action(request, queryset)
+        return super().response_action(request, queryset, *args, **kwargs)

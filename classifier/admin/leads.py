@@ -28,9 +28,10 @@ from classifier.services import finding, labels, rescoring
 from classifier.services.timeline import timeline
 
 
-def _refuse_if_changed(lead: Lead, revision: int) -> None:
+def _refuse_if_changed(lead: Lead, is_stale: bool) -> None:
+    """Both what the page showed and what this request read must still be current."""
     try:
-        labels.lock_unchanged({lead.pk: revision})
+        labels.lock_unchanged({lead.pk: -1 if is_stale else lead.revision})
     except labels.Conflict as conflict:
         raise forms.ValidationError(str(conflict)) from conflict
 
@@ -44,9 +45,8 @@ class EditForm(LeadForm):
 
     def clean(self) -> dict[str, Any]:
         if self.instance.pk:
-            # Both what the page showed and what this request read must still be current.
-            for revision in {self.cleaned_data.get("seen_revision"), self.instance.revision} - {None}:
-                _refuse_if_changed(self.instance, revision)
+            is_stale = self.cleaned_data.get("seen_revision") not in (None, self.instance.revision)
+            _refuse_if_changed(self.instance, is_stale)
         return super().clean()
 
 
@@ -62,7 +62,7 @@ class ListRowForm(forms.ModelForm):
     def clean_label(self) -> str | None:
         if self.has_changed():
             is_stale = self._shown is not None and self._shown != (self.instance.label or "")
-            _refuse_if_changed(self.instance, -1 if is_stale else self.instance.revision)
+            _refuse_if_changed(self.instance, is_stale)
         return self.cleaned_data["label"]
 
 

@@ -98,7 +98,7 @@ def score_batch(request: HttpRequest, batch: schemas.BatchIn) -> HttpResponse:
 
 @api.post("/leads", response=_answers({200: schemas.Submitted, 201: schemas.Submitted}, 409))
 def submit_lead(request: Any, lead: schemas.LeadIn) -> HttpResponse:
-    """Check and store a lead. Sending an `external_id` again gives its first check, or 409 if the content differs."""
+    """Check and store a lead. A known `external_id` gets its first check, or 409 if the content differs."""
     _require(request, Token.Scope.SUBMIT)
     [new] = _leads(request, [lead])
     action = LabelAction(token_id=request.auth.token_id, source=LabelAction.Source.API) if new.label else None
@@ -119,7 +119,7 @@ def get_lead(request: HttpRequest, id: int) -> HttpResponse:
 def label_lead(request: Any, id: int, body: schemas.LabelIn) -> HttpResponse:
     """Give a lead a person's label, which the model learns at once."""
     _require(request, Token.Scope.LABEL, "label")
-    get_object_or_404(Lead.objects.values("id"), pk=id)
+    get_object_or_404(Lead.objects.only("id"), pk=id)
     action = LabelAction(
         token_id=request.auth.token_id,
         source=LabelAction.Source.API,

@@ -5,8 +5,7 @@ from django.utils.translation import gettext as _
 from classifier.display import charts, phrases
 from classifier.evidence.flags import FLAG_TITLES
 from classifier.scoring.report import Caution, Report
-
-MAX_REAL_REJECTED, MAX_FAKES_PASSED = 0.01, 0.05
+from classifier.scoring.thresholds import MAX_FAKES_PASSED, MAX_REAL_REJECTED
 
 
 def _caution(caution: Caution) -> str:
@@ -14,7 +13,8 @@ def _caution(caution: Caution) -> str:
         return _("Thin data: a class has fewer than 100 labels, so every figure here is rough.")
     if caution.kind == "unexpected":
         message = _(
-            "An unexpected direction: leads %(like_this)s are more likely to be fake. Check the labels and how the flag is set."
+            "An unexpected direction: leads %(like_this)s are more likely to be fake."
+            " Check the labels and how the flag is set."
         )
         return message % {"like_this": phrases.with_flag(caution.flags[0], True)}
     first, second = (_(FLAG_TITLES[flag]) for flag in caution.flags)

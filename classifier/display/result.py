@@ -67,7 +67,7 @@ class ResultView:
 
     def hits(self) -> list[tuple[str, str, str, str]]:
         return [
-            (ListEntry.List(hit.list).label, ListEntry.Kind(hit.kind).label, hit.value, hit.reason)
+            (str(ListEntry.List(hit.list).label), str(ListEntry.Kind(hit.kind).label), hit.value, hit.reason)
             for hit in self.result.hits
         ]
 

@@ -26,7 +26,7 @@ def _words(text: str, is_query: bool = False) -> list[str]:
         if word:
             found.append(word)
         elif is_query:
-            found += [a + b for a, b in zip(unspaced, unspaced[1:])] or [unspaced + "*"]
+            found += [*map(str.__add__, unspaced, unspaced[1:])] or [unspaced + "*"]
         else:
             found += [*map(str.__add__, unspaced, unspaced[1:]), unspaced[-1]]
     return found

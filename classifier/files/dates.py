@@ -13,7 +13,8 @@ from classifier.files.conventions import Convention
 _MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
 _ISO = re.compile(r"\d{4}-\d\d-\d\d(?:$|[T ]\d\d:\d\d)")
 _TIME = re.compile(
-    r"(?:(?<=\d)t|at )?(上午|下午|晚上|中午|凌晨)? ?(?<!\d)(\d\d?)[:时点](\d\d?)(?:[:分](?:(\d\d?)(?:[.,](\d+))?秒?)?)?"
+    r"(?:(?<=\d)t|at )?(上午|下午|晚上|中午|凌晨)? ?(?<!\d)(\d\d?)[:时点](\d\d?)"
+    r"(?:[:分](?:(\d\d?)(?:[.,](\d+))?秒?)?)?"
     r" ?([ap]\.?m\.?)? ?(z|utc|gmt)? ?(?:([+-])(\d\d?):?(\d\d)?)?$"
 )
 _WEEKDAY = re.compile(

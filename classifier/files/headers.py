@@ -19,13 +19,15 @@ _NAMES = {
     "quantity": "qty, quantity required, required quantity, order quantity, purchase quantity,"
     " 数量, 采购数量, 采购量, 需求数量, 求购数量",
     "phone": "phone number, phone no, mobile, mobile number, mobile no, mobile phone, telephone, tel, cell,"
-    " contact number, contact phone, sender mobile, 电话, 联系电话, 电话号码, 手机, 手机号, 手机号码, 联系方式",
+    " contact number, contact phone, sender mobile,"
+    " 电话, 联系电话, 电话号码, 手机, 手机号, 手机号码, 联系方式",
     "company": "company name, buyer company, sender company, organisation, organization,"
     " 公司, 公司名称, 公司名, 企业名称, 企业, 采购商, 采购单位",
-    "posted_at": "posted, posted on, date, date posted, post date, time, created, created at, query time, rfq date,"
-    " 日期, 时间, 发布时间, 发布日期, 提交时间, 创建时间, 询盘时间",
+    "posted_at": "posted, posted on, date, date posted, post date, time, created, created at, "
+    "query time, rfq date, 日期, 时间, 发布时间, 发布日期, 提交时间, 创建时间, 询盘时间",
     "in_lexicon": "product in lexicon, 产品词在词库中, 在词库中, 是否在词库中, 是否在词库, 词库",
-    "phone_verified": "verified phone, mobile verified, 手机号已校验, 手机已校验, 手机号已验证, 手机已验证, 手机号校验, 是否校验",
+    "phone_verified": "verified phone, mobile verified,"
+    " 手机号已校验, 手机已校验, 手机号已验证, 手机已验证, 手机号校验, 是否校验",
     "has_details": "has detail, 有详情, 是否有详情, 有无详情",
     "is_member": "member, membership, 会员, 是否会员, 是否为会员",
     "label": "class, is fake, is real, real or fake, 标签, 标注, 真假, 真伪, 是否虚假, 是否真实, 人工标注",

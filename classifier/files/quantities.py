@@ -95,8 +95,9 @@ def _written(cell: str, marks: Convention) -> float | None:
                 "Is the mark in this number a decimal mark? Choose one (--decimal-mark point or comma)."
             )
             return marks.pick(readings, question, usual="point" if "," in figures else "")
-    elif (match := _IN_CHARACTERS.fullmatch(text)) and re.search(_CHINESE, match[1]):
-        if not re.search(_CHINESE, match[2]) and (number := _in_characters(match[1])) is not None:
+    elif (match := _IN_CHARACTERS.fullmatch(text)) and not re.search(_CHINESE, match[2]):
+        number = _in_characters(match[1]) if re.search(_CHINESE, match[1]) else None
+        if number is not None:
             return float(number)
     raise CellError(_("Write one quantity, such as 500, 1,200 pieces or 2万."))
 

@@ -73,7 +73,8 @@ def _text_rows(path: Path, encoding: str, separator: str) -> Iterator[list[Any]]
             last_good_line = reader.line_num
     except csv.Error as error:
         message = _(
-            "The row that starts on line %(line)s has a stray or unclosed quotation mark, or a cell over 1 MB."
+            "The row that starts on line %(line)s has a stray or unclosed quotation mark,"
+            " or a cell over 1 MB."
         )
         raise FileError(message % {"line": last_good_line + 1}) from error
 
@@ -129,7 +130,8 @@ def _check_unpacked_size(path: Path) -> None:
         sheets = [name for name in archive.namelist() if name.startswith("xl/worksheets/")]
         if any(_cells_spanned(archive, name) > limits.MAX_SHEET_CELLS for name in sheets):
             message = _(
-                "A sheet spans more than the limit of %(limit)s cells. Clear far-off cells, or save it as CSV."
+                "A sheet spans more than the limit of %(limit)s cells."
+                " Clear far-off cells, or save it as CSV."
             )
             raise FileError(message % {"limit": f"{limits.MAX_SHEET_CELLS:,}"})
 

@@ -12,11 +12,14 @@ from classifier.files import Cell, CellError
 
 UNKNOWN = "unknown"
 _YES = "yes y true t 1 1.0 on ✓ ✔ √ ☑ member verified 是 有 对 真 是的 会员 已校验 已验证 已认证 在"
-_NO = "no n false f 0 0.0 off ✗ ✘ × ☐ non-member nonmember unverified 否 无 没有 不是 假 非会员 未校验 未验证 未认证 不在"
-_FLAGS: dict[str, bool | str | None] = (
-    {"": None} | dict.fromkeys(_YES.split(), True) | dict.fromkeys(_NO.split(), False)
-)
-_FLAGS |= dict.fromkeys((UNKNOWN, "未知", "不详", "n/a", "na", "null", "?"), UNKNOWN)
+_NO = "no n false f 0 0.0 off ✗ ✘ × ☐ non-member nonmember unverified"
+_NO += " 否 无 没有 不是 假 非会员 未校验 未验证 未认证 不在"
+_FLAGS: dict[str, bool | str | None] = {
+    "": None,
+    **dict.fromkeys(_YES.split(), True),
+    **dict.fromkeys(_NO.split(), False),
+    **dict.fromkeys((UNKNOWN, "未知", "不详", "n/a", "na", "null", "?"), UNKNOWN),
+}
 LABEL_WORDS: dict[str, str | None] = {
     **dict.fromkeys(("real", "genuine", "legit", "legitimate", "真实", "真", "真实线索"), "real"),
     **dict.fromkeys(("fake", "spam", "fraud", "fraudulent", "虚假", "假", "虚假线索"), "fake"),

@@ -6,10 +6,10 @@ from django import forms
 from django.contrib.auth.forms import UserCreationForm
 from django.utils.translation import gettext_lazy as _
 
-from classifier.display.report import MAX_FAKES_PASSED, MAX_REAL_REJECTED
 from classifier.evidence.contacts import company_key
 from classifier.evidence.phrases import MAX_PHRASE_LENGTH
 from classifier.models import Settings
+from classifier.scoring.thresholds import MAX_FAKES_PASSED, MAX_REAL_REJECTED
 
 
 class FirstAdminForm(UserCreationForm):

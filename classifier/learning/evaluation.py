@@ -102,7 +102,8 @@ def _telling_words(sample: Sample, model: Model) -> tuple[list[report.TellingWor
             text = batch.text.string[tokens.starts[firsts[at]] : tokens.ends[firsts[at]]]
             if len(text) > 1 and text.replace(" ", "").isalpha():
                 lead_id = ids[tokens.fields[firsts[at]] >> 1]
-                words[text] = strength[at], report.TellingWord(text, *counts[at].tolist(), lead_id=lead_id)
+                real, fake = counts[at].tolist()
+                words[text] = strength[at], report.TellingWord(text, real, fake, lead_id)
         ids = ids[batch.size :]
     ranked = sorted(words.values(), key=lambda pair: pair[0])
     return [w for s, w in ranked[::-1][:_LISTED] if s > 0], [w for s, w in ranked[:_LISTED] if s < 0]

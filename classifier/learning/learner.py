@@ -57,7 +57,8 @@ def _commit(state: store.State, parts: list[bytes], taken: _Taken, is_recount: b
             "INSERT INTO classifier_labelevent"
             " (lead_id, external_id, old, new, deleted, action_id, created_at, model_version)"
             f" SELECT {', '.join(EVENT_SOURCE)}, %s"
-            " FROM derived_change WHERE id <= %s AND coalesce(old_label, '') <> coalesce(new_label, '') ORDER BY id",
+            " FROM derived_change WHERE id <= %s"
+            " AND coalesce(old_label, '') <> coalesce(new_label, '') ORDER BY id",
             *(state.version + 1, taken.last_id),
         )
         # On PostgreSQL a change with a lower id can commit after the queue was read.

@@ -41,8 +41,8 @@ _cached: Live | None = None
 @lru_cache(maxsize=1)
 def _settings_and_weights(stamp: int) -> tuple[Settings, Weights | None]:
     fitted = FittedWeights.objects.order_by("id").last()
-    usable = fitted and fitted.weights and tuple(fitted.columns) == COLUMNS
-    return Settings.objects.first() or Settings(), Weights(**fitted.weights) if fitted and usable else None
+    weights = fitted.weights if fitted and tuple(fitted.columns) == COLUMNS else None
+    return Settings.objects.first() or Settings(), Weights(**weights) if weights else None
 
 
 def _refreshed(state: store.State) -> Live:

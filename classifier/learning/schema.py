@@ -61,7 +61,7 @@ def _differs(old: str, new: str, columns: tuple[str, ...]) -> str:
 
 def _on_write(event: str, old: str, new: str, source: str) -> list[str]:
     """What a write to the leads adds to the two queues. `source` is the FROM clause, if any."""
-    sides = {"INSERT": [None, new], "UPDATE": [old, new], "DELETE": [old, None]}[event]
+    sides = [None if event == "INSERT" else old, None if event == "DELETE" else new]
     rows = [row for row in sides if row]
     values = ", ".join(f"{row}.{name}" if row else "NULL" for row in sides for name in LEARNED)
     learned = "(" + " OR ".join(f"{row}.label IS NOT NULL" for row in rows) + ")"
@@ -73,7 +73,8 @@ def _on_write(event: str, old: str, new: str, source: str) -> list[str]:
         searched, lead = _differs(old, new, _SEARCHED), f"coalesce({new}.id, {old}.id)"
     return [
         f"INSERT INTO derived_change (lead_id, external_id, action_id, deleted, {QUEUED_VALUES})"
-        f" SELECT {lead}, {rows[-1]}.external_id, {action}, {event == 'DELETE'}, {values} {source} WHERE {learned}",
+        f" SELECT {lead}, {rows[-1]}.external_id, {action}, {event == 'DELETE'}, {values}"
+        f" {source} WHERE {learned}",
         f"INSERT INTO derived_unindexed (lead_id) SELECT {lead} {source} WHERE {searched}",
     ]
 
@@ -126,8 +127,9 @@ def _postgresql_triggers() -> dict[str, str]:
             f"UPDATE derived_stamp SET stamp = random() * 9e15 WHERE name = '{name}'",
         )
     return {
-        name: f"CREATE FUNCTION derived_{name}() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN {body}; RETURN NEW;"
-        f" END $$; CREATE TRIGGER derived_{name} {when} EXECUTE FUNCTION derived_{name}()"
+        name: f"CREATE FUNCTION derived_{name}() RETURNS trigger LANGUAGE plpgsql AS"
+        f" $$ BEGIN {body}; RETURN NEW; END $$;"
+        f" CREATE TRIGGER derived_{name} {when} EXECUTE FUNCTION derived_{name}()"
         for name, (when, body) in triggers.items()
     }
 
@@ -172,7 +174,8 @@ def install(new_stamp: int) -> None:
     for statement in _triggers().values():
         sql.run(statement)
     sql.run(
-        "INSERT INTO derived_state SELECT (SELECT coalesce(max(model_version), 0) + 1 FROM classifier_labelevent),"
+        "INSERT INTO derived_state"
+        " SELECT (SELECT coalesce(max(model_version), 0) + 1 FROM classifier_labelevent),"
         " 0, '', 0, 0 WHERE NOT EXISTS (SELECT 1 FROM derived_state)"
     )
     sql.run("UPDATE derived_state SET recounts_due = recounts_due + 1")

@@ -100,7 +100,7 @@ def _write(version: int, parent: int, stamp: int, parts: list[bytes]) -> None:
 
 
 def publish(state: State, parts: list[bytes], learned: int, is_recount: bool = False) -> bool:
-    """Within a transaction: write the version after `state`, unless someone else has. Takes the learner's lock."""
+    """Within a transaction: take the learner's lock and write the next version, unless someone else has."""
     stamp = new_stamp()
     if not sql.run(
         "UPDATE derived_state SET version = version + 1, stamp = %s, fingerprint = %s, recounts_due = 0,"

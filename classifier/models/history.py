@@ -1,5 +1,7 @@
 """What happened to a lead: its checks, disputes and labels."""
 
+from typing import Any
+
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
@@ -10,12 +12,12 @@ from classifier.models.lead import Label, Lead, Verdict
 MAX_NOTE_LENGTH = 1000
 
 
-def actor(title: object = None) -> models.ForeignKey:
+def actor(title: Any = None) -> models.ForeignKey:
     """Who did something. Users with a history are deactivated, not deleted."""
     return models.ForeignKey(
         settings.AUTH_USER_MODEL,
         models.PROTECT,
-        verbose_name=title,  # type: ignore[arg-type]
+        verbose_name=title,
         null=True,
         editable=False,
         related_name="+",

@@ -88,7 +88,7 @@ def derive_flags(leads: Sequence["Lead"]) -> set[str]:
 class LeadQuerySet(models.QuerySet["Lead"]):
     """Bulk writes derive flags as `save` does. Counting needs no help: triggers see every write."""
 
-    def bulk_create(self, objs: Iterable["Lead"], *args: Any, **kwargs: Any) -> list["Lead"]:
+    def bulk_create(self, objs: Iterable[Any], *args: Any, **kwargs: Any) -> list[Any]:
         leads = list(objs)
         for lead in leads:
             lead.blank_to_null()
@@ -132,7 +132,7 @@ def _text(name: str, title: Any) -> models.CharField:
     )
 
 
-def _flag(name: str) -> models.BooleanField:
+def _flag(name: str) -> "models.BooleanField[bool | None, bool | None]":
     return models.BooleanField(_(FLAG_TITLES[name]), null=True, blank=True)
 
 

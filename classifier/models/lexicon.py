@@ -19,7 +19,7 @@ _FEW_PRODUCTS = 1000
 
 
 class TermQuerySet(models.QuerySet["LexiconTerm"]):
-    def bulk_create(self, objs: Iterable["LexiconTerm"], *args: Any, **kwargs: Any) -> list["LexiconTerm"]:
+    def bulk_create(self, objs: Iterable[Any], *args: Any, **kwargs: Any) -> list[Any]:
         terms = list(objs)
         for term in terms:
             term.key = fold(term.term)

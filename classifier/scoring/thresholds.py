@@ -7,6 +7,8 @@ import numpy as np
 from classifier.bayes import FAKE, REAL, Array, metrics
 
 STEPS = 1000
+# The limits that thresholds are suggested for, unless the user names others.
+MAX_REAL_REJECTED, MAX_FAKES_PASSED = 0.01, 0.05
 # 4/5 may be computed as 0.7999999999999999, and must still meet a threshold of 0.8.
 TOLERANCE = 1e-12
 

@@ -20,7 +20,7 @@ from classifier.services.roles import sees_phones
 HEADER = (*PUBLIC_FIELDS, "verdict", "p_fake", DERIVED, REFERENCE)
 FILTERS = TypeAdapter(finding.Filters)
 _PAGE = 2000
-_WORDS = {True: "yes", False: "no", None: "unknown"}
+_WORDS: dict[Any, str] = {True: "yes", False: "no", None: "unknown"}
 _READ = (*Facts._fields, *[f"{flag}_given" for flag in DERIVED_FROM], "external_id", "posted_at", "label")
 
 

@@ -50,7 +50,7 @@ class _Importer:
     def _insert(self, chunk: Chunk) -> None:
         columns, size = chunk.columns, len(chunk.numbers)
         adapt = connection.ops.adapt_datetimefield_value
-        values = {name: columns[name] for name in (*PUBLIC_FIELDS, *_GIVEN)} | {
+        values: dict[str, list[Any]] = {name: columns[name] for name in (*PUBLIC_FIELDS, *_GIVEN)} | {
             "external_id": [key or None for key in columns["external_id"]],
             "posted_at": [moment and adapt(moment) for moment in columns["posted_at"]],
             "label_action_id": [label and self.action_id for label in columns["label"]],

@@ -20,8 +20,8 @@ def add_terms(terms: list[str]) -> int:
         if keyed := {key: term for term in reversed(chunk) if (key := fold(term))}:
             with transaction.atomic():
                 added += sql.run(
-                    f"INSERT INTO classifier_lexiconterm (key, term) VALUES {', '.join(['(%s, %s)'] * len(keyed))}"
-                    " ON CONFLICT DO NOTHING",
+                    f"INSERT INTO classifier_lexiconterm (key, term)"
+                    f" VALUES {', '.join(['(%s, %s)'] * len(keyed))} ON CONFLICT DO NOTHING",
                     *[value for pair in sorted(keyed.items()) for value in pair],
                 )
     return added

@@ -32,7 +32,7 @@ def stored_leads(chunk: Chunk, site_id: str) -> dict[int, dict[str, Any]]:
         elif ref.startswith(ours) and (number := ref[len(ours) :]).isdecimal() and len(number) < 18:
             wanted["id"][int(number)] = index
     fields = ("id", *PUBLIC_FIELDS, *[f"{flag}_given" for flag in DERIVED_FROM])
-    found = {}
+    found: dict[int, Any] = {}
     for column, indexes in wanted.items():
         among = f"SELECT id FROM classifier_lead WHERE {column} IN ({sql.marks(len(indexes))})"
         if indexes and (ids := [key for (key,) in sql.rows(among, *indexes)]):
@@ -91,8 +91,8 @@ def find_overlap(validated: Validated, job: Job, site_id: str) -> Overlap:
     for chunk in validated.good_chunks():
         if indexes := _without_id(chunk, site_id):
             chunk = chunk.only(indexes)
-            labels = [{None: 0, "real": 1, "fake": 2}[label] for label in chunk.columns["label"]]
-            parts.append((*row_digests(chunk), chunk.numbers, labels))
+            codes = [{None: 0, "real": 1, "fake": 2}[label] for label in chunk.columns["label"]]
+            parts.append((*row_digests(chunk), chunk.numbers, codes))
     if not parts:
         return Overlap("", None, set(), 0)
     digests, telling, numbers, labels = (np.concatenate(column) for column in zip(*parts))

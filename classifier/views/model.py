@@ -19,7 +19,7 @@ from classifier.services.roles import Role, role_of
 from classifier.views.access import is_partial, needs
 
 
-def _page(request: Any, latest: reports.Latest, form: ThresholdForm, limits: LimitsForm) -> HttpResponse:
+def _context(latest: reports.Latest, form: ThresholdForm, limits: LimitsForm) -> dict[str, Any]:
     with live.current() as now:
         counts = checks.flag_counts(now)
     context = {"now": now, "table": flag_table(counts), "latest": latest, "form": form, "limits": limits}
@@ -32,12 +32,13 @@ def _page(request: Any, latest: reports.Latest, form: ThresholdForm, limits: Lim
             context["preview"] = report.spread.outcome(
                 form.instance.real_threshold, form.instance.fake_threshold
             )
-    return render(request, "model/chooser.html" if is_partial(request) else "model/page.html", context)
+    return context
 
 
 @needs(Role.OPERATOR)
 def model_page(request: Any) -> HttpResponse:
-    return _page(request, reports.latest(), ThresholdForm(instance=Settings.load()), LimitsForm())
+    context = _context(reports.latest(), ThresholdForm(instance=Settings.load()), LimitsForm())
+    return render(request, "model/page.html", context)
 
 
 def _suggested(report: Report, limits: dict[str, float]) -> dict[str, float]:
@@ -60,4 +61,5 @@ def thresholds(request: Any) -> HttpResponse:
             settings.save(form.instance)
             messages.success(request, _("The thresholds have been saved."))
             return redirect("model")
-    return _page(request, latest, form, limits)
+    template = "model/chooser.html" if is_partial(request) else "model/page.html"
+    return render(request, template, _context(latest, form, limits))

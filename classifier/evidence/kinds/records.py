@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from hashlib import blake2b
+from itertools import pairwise
 
 import numpy as np
 
@@ -60,7 +61,7 @@ def _phones(batch: Batch) -> Array:
 
 def _reposts(batch: Batch) -> Array:
     breaks, string = batch.text.breaks[::2].tolist(), batch.text.string
-    texts = [string[start:end].strip() for start, end in zip(breaks, breaks[1:])]
+    texts = [string[start:end].strip() for start, end in pairwise(breaks)]
     rest = zip(batch.flag_combinations.tolist(), batch.quantities.tolist(), batch.phones)
     return keys_of(
         f"{text}\n{other}" if 0 < len(text) < _DISTINCTIVE_LENGTH else text
