@@ -8,6 +8,7 @@ from django.shortcuts import render
 from django.urls import resolve
 from django.utils.translation import gettext as _
 
+from classifier.api import wrong_method
 from classifier.files.limits import MAX_FILE_BYTES, too_large
 
 Handler = Callable[[HttpRequest], HttpResponse]
@@ -18,7 +19,7 @@ _SLOW_SECONDS = 1.0
 def client_address(request: HttpRequest) -> str:
     """Only the last forwarded address was written by our own proxy."""
     forwarded = request.headers.get("X-Forwarded-For", "") if settings.BEHIND_TLS_PROXY else ""
-    return forwarded.rpartition(",")[2].strip() or request.META["REMOTE_ADDR"]
+    return forwarded.rpartition(",")[2].strip() or request.META.get("REMOTE_ADDR", "")
 
 
 def log_requests(get_response: Handler) -> Handler:
@@ -45,6 +46,8 @@ def serve_api_directly(get_response: Handler) -> Handler:
         request.get_host()  # refuses a host that is not allowed
         request.resolver_match = match = resolve(request.path_info)
         response = match.func(request, *match.args, **match.kwargs)
+        if response.status_code == 405:
+            response = wrong_method(response["Allow"])
         response["Content-Length"] = len(response.content)
         return response
 

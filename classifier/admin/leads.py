@@ -110,6 +110,12 @@ class LeadAdmin(LargeTableAdmin):
         if not obj.label:
             transaction.on_commit(lambda: rescoring.rescore(Lead.objects.filter(pk=obj.pk)))
 
+    def delete_queryset(self, request: Any, queryset: QuerySet[Lead]) -> None:
+        labels.delete(queryset, request.user.pk)
+
+    def delete_model(self, request: Any, obj: Lead) -> None:
+        self.delete_queryset(request, Lead.objects.filter(pk=obj.pk))
+
     def _saying_what_moved(self, request: HttpRequest, view: Callable[[], HttpResponse]) -> HttpResponse:
         if request.method != "POST":
             return view()

@@ -1,4 +1,4 @@
 from classifier.api.endpoints import api
-from classifier.api.errors import no_such_endpoint
+from classifier.api.errors import no_such_endpoint, wrong_method
 
-__all__ = ["api", "no_such_endpoint"]
+__all__ = ["api", "no_such_endpoint", "wrong_method"]

@@ -61,5 +61,11 @@ def install(api: NinjaAPI) -> None:
         api.add_exception_handler(kind, _explain)
 
 
+def wrong_method(allowed: str) -> HttpResponse:
+    response = _reply(405, (None, f"This endpoint takes {allowed}."))
+    response["Allow"] = allowed
+    return response
+
+
 def no_such_endpoint(request: HttpRequest) -> HttpResponse:
     return _reply(404, (None, "There is no such endpoint. They are listed at /api/v1/docs."))

@@ -44,7 +44,7 @@ _CHINESE = r"(?:[零一二两三四五六七八九十百万亿]|千(?![克米瓦
 _ABOUT = r"(?:(?:约|大约|大概|about|approx\.?|around|~|\+) ?)?"
 _UNIT = r"(?: ?[^\d\-~至到十百万亿](?:\D|(?<=m)[23]\b)*)?"
 _IN_FIGURES = re.compile(
-    rf"{_ABOUT}(\d[\d.,'’ ]*?|[.,]\d+)(e[+-]?\d\d?)?"
+    rf"{_ABOUT}(\d[\d.,'’ ]*?|[.,]\d+)(e[+-]?\d{{1,3}})?"
     rf"(?: ?([十百千]?万|亿|百|千(?![克米瓦])|(?:k|thousand|million|billion|lakh|crore)(?=s?(?![a-z]))))?"
     rf"(?![\d.,]|\s?w\b)({_UNIT})"
 )

@@ -45,7 +45,7 @@ def _cells(path: Path, name: str) -> Iterator[tuple[int, str]]:
     if not sheets.is_workbook(path) and not name.lower().endswith((".csv", ".tsv")):
         yield from enumerate((line.strip() for line in sheets.lines(path)), 1)
         return
-    candidates = sheets.open_sheets(path)
+    candidates = [sheet for sheet in sheets.open_sheets(path) if sheet.separator or layout.head(sheet)]
     if not candidates:
         raise FileError(_("The file is empty."))
     sheet, header = next(((s, found) for s in candidates if (found := _header_in(s))), (candidates[0], None))

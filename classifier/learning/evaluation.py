@@ -59,7 +59,7 @@ def _precision_recall(leads: pd.DataFrame) -> list[report.Point]:
 def _combinations(leads: pd.DataFrame, model: Model) -> list[report.Combination]:
     every = list(product((True, False), repeat=len(FLAGS)))
     predicted = model.score([("", None, None, "", "", *flags) for flags in every]).p_fake_flags.tolist()
-    groups = [leads[(leads[list(FLAGS)] == flags).all(axis=1)] for flags in every]
+    groups = [leads[(leads[list(FLAGS)] == list(flags)).all(axis=1)] for flags in every]
     return [
         report.Combination(
             flags, chance, _mean(group, "p_fake_flags") if len(group) else None, _observed(group)

@@ -65,8 +65,9 @@ def _on_write(event: str, old: str, new: str, source: str) -> list[str]:
     rows = [row for row in sides if row]
     values = ", ".join(f"{row}.{name}" if row else "NULL" for row in sides for name in LEARNED)
     learned = "(" + " OR ".join(f"{row}.label IS NOT NULL" for row in rows) + ")"
-    action, searched = f"{new}.label_action_id" if sides[1] else "NULL", "TRUE"
-    lead = f"{rows[-1]}.id"
+    lead, action, searched = f"{rows[-1]}.id", f"{rows[-1]}.label_action_id", "TRUE"
+    if event == "DELETE":  # unless the deleter has signed the row, its action is whoever labelled it
+        action = f"(SELECT id FROM classifier_labelaction WHERE id = {action} AND source = 'delete')"
     if event == "UPDATE":
         learned += f" AND {_differs(old, new, LEARNED)}"
         action = f"CASE WHEN {_differs(old, new, ('label_action_id',))} THEN {action} END"

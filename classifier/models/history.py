@@ -62,6 +62,7 @@ class LabelAction(models.Model):
         API = "api", _("API")
         EXAMPLE = "example", _("Example leads")
         UNDO = "undo", _("Undo")
+        DELETE = "delete", _("Deleted")
 
     class Reason(models.TextChoices):
         ADVERT = "advert", _("Advert")

@@ -17,7 +17,7 @@ from classifier.files.validation import Validated
 from classifier.learning import learner, weights
 from classifier.models import FilePart, Job, LabelAction, Lead, Settings, sql
 from classifier.models.lead import PUBLIC_FIELDS
-from classifier.services import jobs, lead_files, repeats, rescoring
+from classifier.services import jobs, labels, lead_files, repeats, rescoring
 from classifier.services.roles import Role, role_of
 
 _GIVEN = tuple(f"{flag}_given" for flag in DERIVED_FROM)
@@ -187,9 +187,7 @@ def undo_import(run: jobs.Run) -> None:
     total, done, last_id = added.count(), 0, 0
     while ids := list(added.filter(pk__gt=last_id).order_by("id").values_list("id", flat=True)[:1000]):
         run.progress("removing", done, total)
-        with transaction.atomic():
-            untouched = Lead.objects.filter(pk__in=ids, revision=0).select_for_update()
-            Lead.objects.filter(pk__in=list(untouched.values_list("id", flat=True))).only("id").delete()
+        labels.delete(Lead.objects.filter(pk__in=ids, revision=0), action.user_id)
         done, last_id = done + len(ids), ids[-1]
     job.parts.filter(role__in=[FilePart.Role.DIGESTS, FilePart.Role.REPLACED]).delete()
     settle_model(run)

@@ -91,6 +91,15 @@ def label_open_leads(revisions: Mapping[int, int], label: str, action: LabelActi
     return relabel(leads, label, action, revisions)
 
 
+def delete(leads: QuerySet[Lead], user_id: int | None) -> None:
+    """Delete leads, so that the label history says who did."""
+    with transaction.atomic():
+        doomed = Lead.objects.filter(pk__in=list(leads.select_for_update().values_list("id", flat=True)))
+        action = LabelAction.objects.create(user_id=user_id, source=LabelAction.Source.DELETE)
+        doomed.exclude(label=None).update(label_action=action)
+        doomed.only("id").delete()
+
+
 def _drop_weights_fitted_since(events: list[LabelEvent]) -> None:
     """If nothing else was learned meanwhile, the earlier weights are right again."""
     if not LabelEvent.objects.filter(pk__gt=max(event.pk for event in events)).exists():
