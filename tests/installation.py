@@ -115,6 +115,7 @@ class Installation:
         return self.run("shell", "--verbosity=0", "--command", f"from classifier.models import *\n{code}")
 
     def add_users(self, **roles):
+        self.run("migrate")
         self.python(
             "from django.contrib.auth.models import User\n"
             "from classifier.services.roles import Role, set_role\n"

@@ -98,7 +98,7 @@ def _workbook_sheet(workbook: calamine.CalamineWorkbook, name: str) -> Sheet:
 
     def rows() -> Iterator[list[Cell]]:
         try:
-            loaded[:] = loaded or [workbook.get_sheet_by_name(name)]
+            loaded[:] = loaded or [workbook.get_sheet_by_name(name, load_merged_cells=False)]
         except calamine.CalamineError as error:
             raise _unreadable() from error
         if loaded[0].start is not None:

@@ -1,0 +1,39 @@
+import pytest
+from playwright.sync_api import sync_playwright
+
+from tests.conftest import program
+from tests.installation import PASSWORD
+
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+
+
+def launch(playwright):
+    return playwright.chromium.launch(
+        executable_path=program("chromium", "chromium-browser", "google-chrome"), args=QUIET
+    )
+
+
+@pytest.fixture
+def visit():
+    """Opens a window. A script error, a breach of the security policy or a call to another host fails the test."""
+    faults = []
+
+    def opened(server, user=None, locale="en"):
+        page = browser.new_context(base_url=server.url, locale=locale).new_page()
+        page.set_default_timeout(20_000)
+        page.on("pageerror", lambda error: faults.append(str(error)))
+        page.on("console", lambda message: "Content Security" in message.text and faults.append(message.text))
+        page.on("request", lambda sent: sent.url.startswith((server.url, "data:")) or faults.append(sent.url))
+        if user:
+            page.goto("/sign-in/")
+            page.fill("[name=username]", user)
+            page.fill("[name=password]", PASSWORD)
+            page.click("main button")
+            page.wait_for_selector("#check-form")
+        return page
+
+    with sync_playwright() as playwright:
+        browser = launch(playwright)
+        yield opened
+        browser.close()
+    assert faults == []

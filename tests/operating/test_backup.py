@@ -1,0 +1,110 @@
+import json
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from tests import samples
+from tests.installation import POSTGRESQL, Installation, wait_for
+
+STORED = Path(__file__).parent / "stored"
+A_DAYS_WORK = """
+from django.contrib.auth.models import User
+from classifier.services import checks, labels, queue
+user = User.objects.get()
+Settings.objects.update(alpha=0.5, fake_threshold=0.9)
+LexiconTerm.objects.create(term="钢管")
+ListEntry.objects.create(kind="phrase", value="兼职", reason="made up", added_by=user)
+lead = checks.submit(Lead(product="不锈钢管", details="加微信详聊", phone="13800138000"), user)[0].lead
+queue.dispute(lead, user, "made up")
+labels.relabel(Lead.objects.filter(pk=lead.pk), "fake", LabelAction(user=user, source="review", reason="advert"))
+Lead.objects.filter(pk=1).update(label="real")  # still waiting in the change queue
+"""
+
+
+def work_a_day(installation):
+    installation.add_users(boss="ADMIN")
+    installation.run(
+        "import_leads", samples.write_csv(installation.folder / "leads.csv", samples.made_up(90))
+    )
+    installation.run("create_token", "website")
+    installation.python(A_DAYS_WORK)
+
+
+def contents(installation):
+    probes = samples.write_csv(installation.folder / "probes.csv", samples.made_up(10, seed=7))
+    scores = installation.run("score_leads", probes)
+    records = json.loads(
+        installation.run("dumpdata", "classifier", "auth.user", "--exclude", "classifier.chore")
+    )
+    for record in records:
+        if record["model"] == "classifier.labelevent":
+            del record["fields"]["model_version"]
+    return scores, records
+
+
+def test_a_restore_brings_everything_back_from_sqlite_into_either_database(installation, tmp_path):
+    with Installation(tmp_path / "old", on_postgresql=False) as old:
+        work_a_day(old)
+        old.run("backup", file := tmp_path / "backup.zip")
+        installation.run("restore", file)
+        assert contents(installation) == contents(old)
+    assert "61 real and 30 fake" in installation.run("verify_model")
+    assert installation.python("print(Lead.objects.create(product='next').pk)") == "92"
+    assert "--overwrite" in installation.attempt("restore", file).stderr
+
+    with zipfile.ZipFile(file) as whole, zipfile.ZipFile(tmp_path / "damaged.zip", "w") as damaged:
+        for name in whole.namelist():
+            damaged.writestr(name, whole.read(name)[: -9 if name == "classifier_lead.jsonl" else None])
+    assert (
+        "Nothing was changed"
+        in installation.attempt("restore", tmp_path / "damaged.zip", "--overwrite").stderr
+    )
+    assert installation.python("print(Lead.objects.count())") == "92"
+    assert installation.run("restore", file, "--overwrite") == "Restored 91 leads."
+
+
+def test_a_backup_is_consistent_while_others_write(installation, tmp_path):
+    installation.run("migrate")
+    writing = "from classifier.models import Lead\nfrom classifier.services import checks\nwhile True: checks.submit(Lead(product='pump', label='real'))"
+    installation.launch("shell", "--command", writing)
+    wait_for(lambda: installation.python("print(Lead.objects.exists())") == "True")
+    installation.run("backup", file := tmp_path / "backup.zip")
+    with Installation(tmp_path / "new") as new:
+        new.run("restore", file)
+        assert (
+            len(set(new.python("print(*[m.objects.count() for m in (Lead, Check, LabelEvent)])").split()))
+            == 1
+        )
+
+
+@pytest.mark.parametrize("folder", sorted(STORED.iterdir()), ids=lambda folder: folder.name)
+@pytest.mark.parametrize("form", ["database", "backup"])
+def test_data_stored_by_a_released_version_opens_whole(folder, form, tmp_path):
+    with Installation(tmp_path, on_postgresql=bool(POSTGRESQL) and form == "backup") as site:
+        if form == "backup":
+            site.run("restore", folder / "backup.zip")
+        else:
+            site.data.mkdir()
+            with zipfile.ZipFile(folder / "database.zip") as archive:
+                archive.extractall(site.data)
+        assert site.start("--no-worker").call("GET", "/health")[0] == 200
+        _, records = contents(site)
+        found = {(record["model"], record["pk"]): record["fields"] for record in records}
+        with zipfile.ZipFile(folder / "expected.zip") as archive:
+            for record in json.loads(archive.read("records.json")):
+                assert record["fields"].items() <= found[record["model"], record["pk"]].items()
+        assert "61 real and 30 fake" in site.run("verify_model")
+        old_check = "from classifier.services import checks; print(checks.result_of(Check.objects.get()).facts.product)"
+        assert site.python(old_check) == "不锈钢管"
+
+
+def test_start_backs_up_sqlite_before_it_migrates(tmp_path):
+    with Installation(tmp_path, on_postgresql=False) as site:
+        site.run("import_leads", samples.write_csv(tmp_path / "leads.csv", samples.made_up(9)))
+        site.run("migrate", "sessions", "zero")
+        assert "older version" in site.attempt("verify_model").stderr
+        site.start()
+        [saved] = (site.data / "backups").iterdir()
+        assert zipfile.Path(saved, "classifier_lead.jsonl").read_text("utf-8").count("\n") == 9
+        assert "6 real and 3 fake" in site.run("verify_model")
