@@ -11,6 +11,7 @@ from classifier.services.roles import Role, role_of
 
 class AdminSite(admin.AdminSite):
     site_header = site_title = _("leadcheck admin")
+    enable_nav_sidebar = False  # the list of leads needs the width
     index_title = _("Data and settings")
 
     def has_permission(self, request: HttpRequest) -> bool:

@@ -66,6 +66,17 @@ class ListRowForm(forms.ModelForm):
         return self.cleaned_data["label"]
 
 
+class LabelFilter(admin.SimpleListFilter):
+    title, parameter_name = _("label"), "label"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, Any]]:
+        return [*Label.choices, (finding.NONE, _("No label"))]
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Lead]) -> QuerySet[Lead]:
+        value = self.value()
+        return queryset.filter(label=None if value == finding.NONE else value) if value else queryset
+
+
 @admin.register(Lead)
 class LeadAdmin(LargeTableAdmin):
     form = EditForm
@@ -73,7 +84,7 @@ class LeadAdmin(LargeTableAdmin):
     list_display = ("id", "summary", "label", "score", *FLAGS, "created_at")
     list_display_links = ("id", "summary")
     list_editable = ("label",)
-    list_filter = ("label", "verdict", *FLAGS)
+    list_filter = (LabelFilter, "verdict", *FLAGS)
     search_fields = ("external_id",)  # shows the box; get_search_results does the work
     search_help_text = _("Words, phone or id")
     actions = ("mark_real", "mark_fake", "clear_label")

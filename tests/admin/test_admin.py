@@ -88,7 +88,8 @@ def test_an_untouched_row_of_the_list_does_not_undo_someone_elses_label(admin, l
 
 def test_search_and_filters(admin, lead):
     assert list(admin.get(LIST, {"q": "PUMP"}).context["cl"].result_list) == [lead]
-    assert admin.get(LIST, {"label__exact": "fake", "is_member__exact": 1}).context["cl"].result_count == 2
+    assert admin.get(LIST, {"label": "fake", "is_member__exact": 1}).context["cl"].result_count == 2
+    assert admin.get(LIST, {"label": "none"}).context["cl"].result_count == 0
 
 
 def save_settings(admin, **changes):

@@ -7,16 +7,10 @@ from tests.installation import PASSWORD
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 
 
-def launch(playwright):
-    return playwright.chromium.launch(
-        executable_path=program("chromium", "chromium-browser", "google-chrome"), args=QUIET
-    )
-
-
 @pytest.fixture
 def visit():
-    """Opens a window. A script error, a breach of the security policy or a call to another host fails the test."""
-    faults = []
+    """Opens a window. A script error, a policy breach or a call to another host fails the test."""
+    chromium, faults = program("chromium", "chromium-browser", "google-chrome"), []
 
     def opened(server, user=None, locale="en"):
         page = browser.new_context(base_url=server.url, locale=locale).new_page()
@@ -33,7 +27,7 @@ def visit():
         return page
 
     with sync_playwright() as playwright:
-        browser = launch(playwright)
+        browser = playwright.chromium.launch(executable_path=chromium, args=QUIET)
         yield opened
         browser.close()
     assert faults == []

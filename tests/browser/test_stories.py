@@ -119,6 +119,7 @@ def test_two_reviewers_clear_the_queue_by_keyboard(installation, visit, tmp_path
     press(one, "r")
     expect(one.locator("#cleared")).to_be_visible()
     assert one.evaluate("window.neverReloaded") and two.evaluate("window.neverReloaded")
-    stored = "print(*Lead.objects.order_by('id').values_list('label', 'label_action__reason', 'label_action__note')[:2])"
+    fields = "'label', 'label_action__reason', 'label_action__note'"
+    stored = f"print(*Lead.objects.order_by('id').values_list({fields})[:2])"
     assert installation.python(stored) == "('fake', 'price_fishing', 'frs') ('real', '', '')"
     assert "3 real and 2 fake" in installation.run("verify_model")

@@ -17,6 +17,10 @@ with open({path!r}, "rb") as file:
     job = job_steps.upload("import", None, "leads.csv", 1, file)
 job_steps.queue(job, "import", is_quick=False)
 """
+_IMPORTED = """
+companies = list(Lead.objects.exclude(imported_by=None).values_list("company", flat=True))
+print(len(companies), len(set(companies)))
+"""
 _LABELS = (
     "for pair in Lead.objects.filter(imported_by=None).values_list('external_id', 'label'): print(*pair)"
 )
@@ -102,8 +106,7 @@ def survive_kills(site, rows, rounds, writes_between):
         writer.result()
 
     assert dict(line.split() for line in site.python(_LABELS).splitlines()) == cluster.acknowledged
-    imported = "leads = Lead.objects.exclude(imported_by=None); print(leads.count(), leads.values('company').distinct().count())"
-    assert site.python(imported) == f"{rows} {rows}"
+    assert site.python(_IMPORTED) == f"{rows} {rows}"
     assert len(re.findall(r"job 1: import", site.logs())) > 1, "the import was over before the kill"
     site.run("verify_model")
     for worker in cluster.workers:

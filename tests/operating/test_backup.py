@@ -17,8 +17,19 @@ LexiconTerm.objects.create(term="钢管")
 ListEntry.objects.create(kind="phrase", value="兼职", reason="made up", added_by=user)
 lead = checks.submit(Lead(product="不锈钢管", details="加微信详聊", phone="13800138000"), user)[0].lead
 queue.dispute(lead, user, "made up")
-labels.relabel(Lead.objects.filter(pk=lead.pk), "fake", LabelAction(user=user, source="review", reason="advert"))
+action = LabelAction(user=user, source="review", reason="advert")
+labels.relabel(Lead.objects.filter(pk=lead.pk), "fake", action)
 Lead.objects.filter(pk=1).update(label="real")  # still waiting in the change queue
+"""
+KEEP_WRITING = """
+from classifier.models import Lead
+from classifier.services import checks
+while True:
+    checks.submit(Lead(product="pump", label="real"))
+"""
+READ_THE_CHECK = """
+from classifier.services import checks
+print(checks.result_of(Check.objects.get()).facts.product)
 """
 
 
@@ -66,8 +77,7 @@ def test_a_restore_brings_everything_back_from_sqlite_into_either_database(insta
 
 def test_a_backup_is_consistent_while_others_write(installation, tmp_path):
     installation.run("migrate")
-    writing = "from classifier.models import Lead\nfrom classifier.services import checks\nwhile True: checks.submit(Lead(product='pump', label='real'))"
-    installation.launch("shell", "--command", writing)
+    installation.launch("shell", "--command", KEEP_WRITING)
     wait_for(lambda: installation.python("print(Lead.objects.exists())") == "True")
     installation.run("backup", file := tmp_path / "backup.zip")
     with Installation(tmp_path / "new") as new:
@@ -95,8 +105,7 @@ def test_data_stored_by_a_released_version_opens_whole(folder, form, tmp_path):
             for record in json.loads(archive.read("records.json")):
                 assert record["fields"].items() <= found[record["model"], record["pk"]].items()
         assert "61 real and 30 fake" in site.run("verify_model")
-        old_check = "from classifier.services import checks; print(checks.result_of(Check.objects.get()).facts.product)"
-        assert site.python(old_check) == "不锈钢管"
+        assert site.python(READ_THE_CHECK) == "不锈钢管"
 
 
 def test_start_backs_up_sqlite_before_it_migrates(tmp_path):

@@ -1,0 +1,108 @@
+"""Learning and scoring in process, beside the peers, and what hashing costs in accuracy."""
+
+from functools import partial
+from unittest.mock import patch
+
+import numpy as np
+
+from classifier.bayes import metrics
+from classifier.evidence.kinds import text
+from classifier.evidence.tables import KeyedTable
+from classifier.evidence.tokens import mixed
+from classifier.scoring import fitting
+from classifier.scoring.explanation import explain
+from classifier.scoring.model import Model
+from tests.benchmarks import leads, timing
+from tests.benchmarks.peers import PIPELINES, Peer
+from tests.scoring.models import counted
+
+_ONE_AT_A_TIME = 300
+
+
+def texts_of(rows):
+    return [f"{row.product} {row.details}" for row in rows]
+
+
+def trained(rows, fake):
+    counts = counted(rows, fake)
+    held_out = fitting.hold_out(rows[:30_000], fake[:30_000], counts, 1, "CN")
+    return Model(counts, fitting.fit(held_out).weights, 1, "CN")
+
+
+def _rows(work, count, ours, theirs):
+    times = timing.side_by_side({"ours": ours} | theirs, 3)
+    for by_language in (False, True):
+        best = min((key for key in theirs if key[1] == by_language), key=times.get)
+        yield [
+            work,
+            f"{count / times['ours']:,.0f}",
+            best[0] + (", by language" if by_language else ", characters"),
+            f"{count / times[best]:,.0f}",
+            f"{times[best] / times['ours']:.1f}x",
+        ]
+
+
+def compare(count=30_000):
+    rows, fake = leads.facts_and_labels(leads.generate(count, seed=11))
+    new, _ = leads.facts_and_labels(leads.generate(count, seed=12))
+    texts, new_texts, keys = (
+        texts_of(rows),
+        texts_of(new),
+        [(name, by) for name in PIPELINES for by in (False, True)],
+    )
+    model, peers = trained(rows, fake), {key: Peer(*key).fit(texts, fake) for key in keys}
+    assert model.weights
+    table = [
+        *_rows(
+            "Learning a batch",
+            count,
+            partial(counted, rows, fake.tolist()),
+            {key: lambda key=key: Peer(*key).fit(texts, fake) for key in keys},
+        ),
+        *_rows(
+            "Scoring a batch",
+            count,
+            partial(model.score, new),
+            {key: partial(peer.score, new_texts) for key, peer in peers.items()},
+        ),
+        *_rows(
+            "Scoring one lead, explained",
+            _ONE_AT_A_TIME,
+            lambda: [explain(model, [row]) for row in new[:_ONE_AT_A_TIME]],
+            {
+                key: lambda peer=peer: [peer.score([one]) for one in new_texts[:_ONE_AT_A_TIME]]
+                for key, peer in peers.items()
+                if key[0] != "river"
+            },
+        ),
+    ]
+    timing.print_table(["In process", "Leads/s", "Fastest peer", "Its leads/s", "Ratio"], table)
+
+
+def collisions(count):
+    """Beside the same model without buckets, in which hardly any two tokens share a count."""
+    rows, fake = leads.facts_and_labels(leads.generate(count, seed=11))
+    new, new_fake = leads.facts_and_labels(leads.generate(100_000, seed=12))
+    table = []
+    for name, patches in (("As shipped", []), ("One count for each 32-bit hash", _without_buckets())):
+        for patched in patches:
+            patched.start()
+        model = trained(rows, fake)
+        loss = metrics.log_loss(model.score(new).p_fake, new_fake)
+        table.append([name, f"{model.counts.tables['words'].vocabulary:,}", f"{loss:.4f}"])
+        patch.stopall()
+    timing.print_table(
+        [f"Learned from {count:,} leads", "Word counts kept", "Log loss on 100,000 new leads"], table
+    )
+
+
+def _without_buckets():
+    def distinct(kind, batch):
+        tokens = batch.once(kind.tokens)
+        keys = np.unique((tokens.fields >> 1).astype(np.int64) << 32 | mixed(tokens.hashes))
+        return text.Channel(keys & 0xFFFFFFFF, np.bincount(keys >> 32, minlength=batch.size))
+
+    return [
+        patch.object(text.TokenKind, "new_table", lambda kind: KeyedTable()),
+        patch.object(text.TokenKind, "_distinct", distinct),
+    ]
