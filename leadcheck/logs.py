@@ -12,7 +12,10 @@ class PrivateFormatter(logging.Formatter):
         super().__init__("%(asctime)s %(levelname)s %(message)s", "%Y-%m-%dT%H:%M:%S")
 
     def formatMessage(self, record: logging.LogRecord) -> str:
-        record.message = mask_phones(record.message)
+        # Each part alone: joined, a status and a duration would pass for a phone number.
+        parts = record.args if isinstance(record.args, tuple) else ()
+        masked = tuple(part if isinstance(part, int | float) else mask_phones(str(part)) for part in parts)
+        record.message = mask_phones(str(record.msg)) % masked if masked else mask_phones(record.message)
         return super().formatMessage(record)
 
     def formatException(self, ei: Any) -> str:

@@ -55,8 +55,7 @@ def allow_host(host: str) -> None:
     if host in _EVERY_ADDRESS and (named or settings.PUBLIC_URL):
         return
     allowed = "*" if host in _EVERY_ADDRESS else _in_url(host)
-    settings.ALLOWED_HOSTS.append(allowed)
-    os.environ["LEADCHECK_ALLOWED_HOSTS"] = f"{named},{allowed}".strip(",")  # for processes that start afresh
+    os.environ["LEADCHECK_ALLOWED_HOSTS"] = f"{named},{allowed}".strip(",")  # for the serving processes
 
 
 class _Worker:
@@ -109,8 +108,6 @@ def _greet(address: str, port: int, greeting: str) -> None:
 
 
 def serve(address: str, port: int, processes: int, with_worker: bool, greeting: str) -> None:
-    import leadcheck.wsgi  # noqa: F401 - loaded once, for the serving processes to share
-
     connections.close_all()
     sys.stdout.flush()
     server = Granian(

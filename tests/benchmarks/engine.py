@@ -29,51 +29,47 @@ def trained(rows, fake):
     return Model(counts, fitting.fit(held_out).weights, 1, "CN")
 
 
-def _rows(work, count, ours, theirs):
-    times = timing.side_by_side({"ours": ours} | theirs, 3)
-    for by_language in (False, True):
-        best = min((key for key in theirs if key[1] == by_language), key=times.get)
-        yield [
-            work,
-            f"{count / times['ours']:,.0f}",
-            best[0] + (", by language" if by_language else ", characters"),
-            f"{count / times[best]:,.0f}",
-            f"{times[best] / times['ours']:.1f}x",
+def _compared(work, count, ours, theirs):
+    """`theirs` takes a peer's key and the number of leads. river is slow, so it gets a twentieth of them."""
+    counts = {
+        (name, by): count // (20 if name == "river" else 1) for name in PIPELINES for by in (False, True)
+    }
+    times = timing.side_by_side(
+        {"ours": ours} | {key: partial(theirs, key, n) for key, n in counts.items()}, 3
+    )
+    rates, own = {key: n / times[key] for key, n in counts.items()}, count / times["ours"]
+    for by_language, name in ((False, "characters"), (True, "by language")):
+        # One row at a time is set beside scikit-learn's pipeline alone.
+        rivals = [
+            key for key in rates if key[1] == by_language and (count > _ONE_AT_A_TIME or key[0] != "river")
         ]
+        best = max(rivals, key=rates.get)
+        yield [work, f"{own:,.0f}", f"{best[0]}, {name}", f"{rates[best]:,.0f}", f"{own / rates[best]:.1f}x"]
 
 
 def compare(count=30_000):
     rows, fake = leads.facts_and_labels(leads.generate(count, seed=11))
     new, _ = leads.facts_and_labels(leads.generate(count, seed=12))
-    texts, new_texts, keys = (
-        texts_of(rows),
-        texts_of(new),
-        [(name, by) for name in PIPELINES for by in (False, True)],
-    )
-    model, peers = trained(rows, fake), {key: Peer(*key).fit(texts, fake) for key in keys}
+    texts, new_texts, model = texts_of(rows), texts_of(new), trained(rows, fake)
     assert model.weights
+    peers = {}
+
+    def learn(key, count):
+        peers[key] = Peer(*key).fit(texts[:count], fake[:count])
+
     table = [
-        *_rows(
-            "Learning a batch",
-            count,
-            partial(counted, rows, fake.tolist()),
-            {key: lambda key=key: Peer(*key).fit(texts, fake) for key in keys},
-        ),
-        *_rows(
+        *_compared("Learning a batch", count, partial(counted, rows, fake.tolist()), learn),
+        *_compared(
             "Scoring a batch",
             count,
             partial(model.score, new),
-            {key: partial(peer.score, new_texts) for key, peer in peers.items()},
+            lambda key, n: peers[key].score(new_texts[:n]),
         ),
-        *_rows(
+        *_compared(
             "Scoring one lead, explained",
             _ONE_AT_A_TIME,
             lambda: [explain(model, [row]) for row in new[:_ONE_AT_A_TIME]],
-            {
-                key: lambda peer=peer: [peer.score([one]) for one in new_texts[:_ONE_AT_A_TIME]]
-                for key, peer in peers.items()
-                if key[0] != "river"
-            },
+            lambda key, n: [peers[key].score([one]) for one in new_texts[:n]],
         ),
     ]
     timing.print_table(["In process", "Leads/s", "Fastest peer", "Its leads/s", "Ratio"], table)

@@ -10,11 +10,10 @@ from leadcheck.cli import configure
 configure()
 django.setup()
 
-from django.core.management import call_command  # noqa: E402
 from django.db import connection  # noqa: E402
 
 from classifier.evidence.flags import FLAGS  # noqa: E402
-from classifier.models import Lead, Settings  # noqa: E402
+from classifier.models import Lead  # noqa: E402
 from classifier.services import checks  # noqa: E402
 from tests.benchmarks import timing  # noqa: E402
 
@@ -52,18 +51,5 @@ def bulk_create(path):
     Lead.objects.bulk_create((Lead(**row) for row in rows.to_dict("records")), batch_size=2000)
 
 
-def start(*options):
-    """The product's server, with a bare endpoint beside its API."""
-    from django.urls import path
-    from ninja import NinjaAPI
-
-    from leadcheck import urls
-
-    bare = NinjaAPI(urls_namespace="bare")
-    bare.post("/")(lambda request: {"alpha": Settings.objects.get(pk=1).alpha})
-    urls.urlpatterns.insert(0, path("api/v1/bare/", bare.urls))
-    call_command("start", *options)
-
-
 if __name__ == "__main__":
-    {"relabel": relabel, "bulk_create": bulk_create, "start": start}[sys.argv[1]](*sys.argv[2:])
+    {"relabel": relabel, "bulk_create": bulk_create}[sys.argv[1]](*sys.argv[2:])

@@ -113,12 +113,12 @@ def request_rates(server, token):
             assert "Non-2xx" not in report and "errors" not in report, report
             return float(re.search(r"Requests/sec:\s+(\S+)", report)[1])
 
-        found = [[rate("score"), rate("bare/")] for _ in range(3)]
+        found = [[rate("score"), rate("bare/call")] for _ in range(3)]
     return [sorted(rates)[1] for rates in zip(*found)]
 
 
 def start(site):
-    usual, site.command = site.command, [sys.executable, "-m", "tests.benchmarks.inside"]
+    usual, site.command = site.command, [sys.executable, "-m", "tests.benchmarks.bare"]
     try:
         return site.start(PYTHONPATH=str(ROOT))
     finally:

@@ -131,9 +131,10 @@ def test_error_pages_are_friendly_and_logs_hold_no_lead(operator, monkeypatch, c
     sent = {"product": "secret pump", "phone": "13800138000"}
     with caplog.at_level(logging.INFO):
         assertContains(operator.post("/?q=secret", sent), "Something went wrong", status_code=500)
+        operator.post("/api/v1/score")
         assertContains(operator.get("/13800138000/"), "Page not found", status_code=404)
     log = "\n".join(map(PrivateFormatter().format, caplog.records))
-    assert "ValueError" in log and "POST / 500" in log
+    assert "ValueError" in log and "POST / 500" in log and "POST /api/v1/score 401" in log
     assert "secret" not in log and "13800138000" not in log
     assertContains(Client(enforce_csrf_checks=True).post("/sign-in/"), "form has expired", status_code=403)
 
