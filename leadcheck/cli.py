@@ -1,5 +1,6 @@
 """The `leadcheck` command."""
 
+import gc
 import os
 import sys
 
@@ -10,6 +11,8 @@ def configure() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "leadcheck.settings"
     # The matrices are small, and idle BLAS threads would spin beside the server's.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Files are read as many small lists and tuples, which would set the collector off all the time.
+    gc.set_threshold(50_000)
     os.umask(0o077)
 
 

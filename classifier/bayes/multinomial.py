@@ -17,9 +17,11 @@ def likelihoods(counts: Array, totals: Array, vocabulary: int, alpha: float) -> 
 def log_ratios(counts: Array, totals: Array, vocabulary: int, alpha: float) -> Array:
     """One log-ratio per row of `counts`. A token outside the vocabulary gives 0."""
     real, fake = counts[:, REAL], counts[:, FAKE]
-    # One class at a time: numpy is slow to broadcast along an axis of length two.
-    ratios = likelihoods(fake, totals[..., FAKE], vocabulary or 1, alpha)
-    ratios /= likelihoods(real, totals[..., REAL], vocabulary or 1, alpha)
+    (real_total, fake_total), added = totals.tolist(), alpha * (vocabulary or 1)
+    # The ratio of the two likelihoods, in the fewest passes over the tokens.
+    ratios = fake + float(alpha)
+    ratios /= real + alpha
+    ratios *= (real_total + added) / (fake_total + added)
     np.log(ratios, out=ratios)
-    ratios *= (real | fake) != 0
+    ratios *= (real | fake).astype(bool)
     return ratios

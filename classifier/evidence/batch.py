@@ -1,21 +1,25 @@
 """Leads as columns, and the readings that several kinds of evidence share."""
 
+import math
+from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
+from itertools import accumulate
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
 from classifier.bayes import Array
-from classifier.evidence.contacts import Phone, phones
+from classifier.evidence.contacts import first_phones
 from classifier.evidence.flags import FLAGS, UNKNOWN
 from classifier.evidence.tokens import Text
 
 # A lead's number within its batch and a token's bucket share one 32-bit sort key.
 BUCKET_BITS = 22
-MAX_LEADS = 2 ** (32 - BUCKET_BITS)
+MAX_LEADS = 2 ** (32 - BUCKET_BITS) - 1
 # Small enough for the working arrays to stay in the processor's cache.
 _MAX_CHARACTERS = 60_000
+_POWERS_OF_THREE = 3 ** np.arange(len(FLAGS))
 _FLAG_CODES = {None: UNKNOWN, False: 0, True: 1}
 
 
@@ -58,8 +62,9 @@ class Batch:
     @cached_property
     def quantities(self) -> Array:
         """NaN where missing, and where SQL has stored what no form accepts."""
-        values = np.array(self._quantities, float)
-        return np.where((values >= 0) & (values < np.inf), values, np.nan)
+        return np.array(
+            [q if q is not None and 0 <= q < math.inf else math.nan for q in self._quantities], float
+        )
 
     @cached_property
     def text(self) -> Text:
@@ -72,21 +77,20 @@ class Batch:
         return breaks[2::2] - breaks[:-2:2] - 2
 
     @cached_property
-    def phones(self) -> list[Phone | None]:
-        """Each lead's first number."""
-        found = [phones(field, self.region) if field else None for field in self.phone_fields]
-        return [numbers[0] if numbers else None for numbers in found]
+    def phones(self) -> list[tuple[str, bool]]:
+        """Each lead's first number, or "", and whether it is valid."""
+        return first_phones(self.phone_fields, self.region)
 
     @cached_property
     def flag_combinations(self) -> Array:
         """0 where no flag is known."""
-        return (self.flags + 1) @ 3 ** np.arange(len(FLAGS))
+        return (self.flags + 1) @ _POWERS_OF_THREE
 
 
 def batches(rows: Rows, region: str) -> Iterator[Batch]:
-    start = characters = 0
-    for end, row in enumerate(rows, 1):
-        characters += len(row[0]) + len(row[1] or "")
-        if characters >= _MAX_CHARACTERS or end - start == MAX_LEADS or end == len(rows):
-            yield Batch(rows[start:end], region)
-            start, characters = end, 0
+    characters = list(accumulate([len(row[0]) + len(row[1] or "") for row in rows], initial=0))
+    start = 0
+    while start < len(rows):
+        end = min(bisect_left(characters, characters[start] + _MAX_CHARACTERS), start + MAX_LEADS)
+        yield Batch(rows[start:end], region)
+        start = end

@@ -1,18 +1,20 @@
 """Phones and companies, each under one spelling."""
 
 import re
+from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
 from typing import NamedTuple
 
 import phonenumbers
 
-from classifier.evidence.folding import fold
+from classifier.evidence.folding import Translation, fold
 
 _EXTENSION = re.compile(r"(?:转|分机|ext\.?|extension|x|#)\s*:?\s*\d{1,6}(?!\d)")
 _BETWEEN_NUMBERS = re.compile(r"[/,;、|]|或|\bor\b|(?<=\d{11}) (?=\+?\d{11})")
 _NOT_DIALLED = re.compile(r"[^\d+]")
-_NOT_A_NAME = re.compile(r"[\W_]+")
+_NAME_FOLDS = Translation(lambda character: re.sub(r"[\W_]", "", fold(character)))
 _SHORTEST_NUMBER = 7
+_COUNTRY_CODES = set(map(str, phonenumbers.COUNTRY_CODE_TO_REGION_CODE))
 _DASHES = "\\-\u2010-\u2015\uff0d"
 # Seven or more digits, as people space them in running text. A date does not start one.
 _IN_TEXT = re.compile(
@@ -30,20 +32,29 @@ class Phone(NamedTuple):
 
 
 @cache
-def _plain_numbers(country_code: int) -> re.Pattern[str] | None:
-    """The library's own patterns for a country, to spare its slow parser the common case."""
+def _mobile_pattern(country_code: str) -> str:
+    """The library's own, which spares its slow parser the common case."""
     metadata = phonenumbers.PhoneMetadata.metadata_for_region(
-        phonenumbers.region_code_for_country_code(country_code)
+        phonenumbers.region_code_for_country_code(int(country_code))
     )
     if metadata is None or metadata.mobile is None or not metadata.mobile.national_number_pattern:
-        return None
+        return "(?!)"
     prefix = metadata.national_prefix_for_parsing
-    return re.compile((f"(?!{prefix})" if prefix else "") + f"(?:{metadata.mobile.national_number_pattern})")
+    return (f"(?!{prefix})" if prefix else "") + f"(?:{metadata.mobile.national_number_pattern})"
 
 
-def _is_plain(country_code: int, national: str) -> bool:
-    pattern = _plain_numbers(country_code)
-    return pattern is not None and pattern.fullmatch(national) is not None
+class _Mobiles(dict[str, Callable[[str], object]]):
+    """By a number's first four characters, a test for a mobile number in E.164."""
+
+    def __missing__(self, start: str) -> Callable[[str], object]:
+        code = next((start[1:end] for end in (2, 3, 4) if start[1:end] in _COUNTRY_CODES), None)
+        test = re.compile(rf"\+{code}{_mobile_pattern(code)}" if code else "(?!)", re.ASCII).fullmatch
+        if code:
+            self[start] = test
+        return test
+
+
+_MOBILES = _Mobiles()
 
 
 @lru_cache(maxsize=4096)
@@ -60,16 +71,14 @@ def _parse(dialled: str, region: str) -> Phone:
     return Phone(digits, False)
 
 
+@cache
+def _home(region: str) -> str:
+    return f"+{phonenumbers.country_code_for_region(region)}"
+
+
 def _phone(dialled: str, region: str) -> Phone:
-    if dialled[0] != "+":
-        code = phonenumbers.country_code_for_region(region)
-        if _is_plain(code, dialled):
-            return Phone(f"+{code}{dialled}", True)
-    elif len(dialled) > _SHORTEST_NUMBER and dialled[1:].isdigit() and dialled[1] != "0":
-        for end in (2, 3, 4):
-            if _is_plain(int(dialled[1:end]), dialled[end:]):
-                return Phone(dialled, True)
-    return _parse(dialled, region)
+    whole = dialled if dialled[0] == "+" else _home(region) + dialled
+    return Phone(whole, True) if _MOBILES[whole[:4]](whole) else _parse(dialled, region)
 
 
 def phones(field: str, region: str) -> list[Phone]:
@@ -84,6 +93,17 @@ def phones(field: str, region: str) -> list[Phone]:
     if len(parts[0]) < _SHORTEST_NUMBER:  # a slash after an area code
         parts = ["".join(parts)]
     return [_phone(part, region) for part in parts if part.strip("+")]
+
+
+def first_phones(fields: Iterable[str], region: str) -> list[tuple[str, bool]]:
+    """The first of `phones` for each field, or ("", False). Plain mobile numbers take a short cut."""
+    home = _home(region)
+    return [
+        (whole, True)
+        if _MOBILES[(whole := field if field[:1] == "+" else home + field)[:4]](whole)
+        else next(iter(phones(field, region) if field else ()), ("", False))
+        for field in fields
+    ]
 
 
 def phones_in_text(text: str, region: str) -> set[str]:
@@ -127,4 +147,4 @@ def mask_phone_field(field: str) -> str:
 
 def company_key(name: str) -> str:
     """A company's name without case, spacing or punctuation."""
-    return _NOT_A_NAME.sub("", fold(name)) if name else ""
+    return name.translate(_NAME_FOLDS)

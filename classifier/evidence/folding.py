@@ -1,7 +1,7 @@
 """One spelling for text that differs only in width, case, accents or Chinese script."""
 
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 
 import numpy as np
@@ -40,13 +40,18 @@ def _fold_character(character: str) -> str:
     return "".join(_simplified(c) if c >= "\u3400" else c for c in plain)
 
 
-class _Folds(dict[int, str]):
+class Translation(dict[int, str]):
+    """A table for `str.translate`, filled as characters are met."""
+
+    def __init__(self, translate: Callable[[str], str]) -> None:
+        self._translate = translate
+
     def __missing__(self, code: int) -> str:
-        self[code] = _fold_character(chr(code))
+        self[code] = self._translate(chr(code))
         return self[code]
 
 
-_FOLDS = _Folds()
+_FOLDS = Translation(_fold_character)
 
 
 def fold(text: str) -> str:

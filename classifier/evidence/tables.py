@@ -8,6 +8,7 @@ import numpy as np
 from classifier.bayes import FAKE, REAL, Array
 
 _SLICE = 2**18
+_SPARE_ROWS = 2**13
 
 
 @dataclass(frozen=True)
@@ -55,53 +56,51 @@ class Table:
 class KeyedTable(Table):
     """Counts for any 64-bit keys, so that two contacts never share a record.
 
-    A key leads to a row of `cells`; row 0 stays zero and stands for every key not met. New keys
-    wait in a short sorted list, so that adding one does not copy a million.
+    `cells` has a row for each settled key, in their order; row 0 stays zero and stands for every key
+    not met. New keys take spare rows after those, so that adding one does not copy a million.
     """
 
     def __init__(self) -> None:
-        super().__init__(1)
-        self._used = 1
-        self._settled = self._recent = (np.zeros(0, np.int64), np.zeros(0, np.int32))
+        super().__init__(1 + _SPARE_ROWS)
+        self._settled = np.array([np.iinfo(np.int64).min])
+        self._recent = self._recent_rows = np.zeros(0, np.int64)
 
     def _rows(self, keys: Array) -> Array:
-        found = np.zeros(len(keys), np.int32)
-        for known, rows in (self._settled, self._recent):
-            if len(known):
-                places = known.searchsorted(keys)
-                found += rows.take(places, mode="clip") * (known.take(places, mode="clip") == keys)
-        return found
+        rows = self._settled.searchsorted(keys)
+        rows *= self._settled.take(rows, mode="clip") == keys
+        if len(self._recent):
+            places = self._recent.searchsorted(keys)
+            rows += self._recent_rows.take(places, mode="clip") * (
+                self._recent.take(places, mode="clip") == keys
+            )
+        return rows
 
-    @staticmethod
-    def _merged(index: tuple[Array, Array], keys: Array, rows: Array) -> tuple[Array, Array]:
-        places = index[0].searchsorted(keys)
-        return np.insert(index[0], places, keys), np.insert(index[1], places, rows)
-
-    def _settle(self) -> None:
-        self._settled = self._merged(self._settled, *self._recent)
-        self._recent = (np.zeros(0, np.int64), np.zeros(0, np.int32))
+    def _settle(self, spare: int = _SPARE_ROWS) -> None:
+        places, size = self._settled.searchsorted(self._recent), len(self._settled)
+        # Each row as one number, since numpy is slow to move rows of two.
+        rows = self.cells.view(np.int64).ravel()
+        merged = np.insert(rows[:size], places, rows.take(self._recent_rows))
+        self.cells = np.concatenate([merged, np.zeros(spare, np.int64)]).view(np.int32).reshape(-1, 2)
+        self._settled = np.insert(self._settled, places, self._recent)
+        self._recent = self._recent_rows = np.zeros(0, np.int64)
 
     def get(self, keys: Array) -> Array:
-        return super().get(self._rows(keys))
+        return self.cells.take(self._rows(keys), axis=0)
 
     def add(self, label: int, keys: Array, amounts: Array) -> None:
         rows = self._rows(keys)
         if len(new := (rows == 0).nonzero()[0]):
-            rows[new] = np.arange(self._used, self._used + len(new))
-            self._used += len(new)
-            if self._used > len(self.cells):
-                grown = np.zeros((self._used * 3 // 2, 2), self.cells.dtype)
-                grown[: len(self.cells)] = self.cells
-                self.cells = grown
-            self._recent = self._merged(self._recent, keys[new], rows[new])
-            if len(self._recent[0]) > 2**14:
-                self._settle()
+            if len(self._settled) + len(self._recent) + len(new) > len(self.cells):
+                self._settle(max(len(new), _SPARE_ROWS))
+                rows = self._rows(keys)
+            rows[new] = len(self._settled) + len(self._recent) + np.arange(len(new))
+            places = self._recent.searchsorted(keys[new])
+            self._recent = np.insert(self._recent, places, keys[new])
+            self._recent_rows = np.insert(self._recent_rows, places, rows[new])
         super().add(label, rows, amounts)
+        if len(self._recent) >= _SPARE_ROWS:
+            self._settle()
 
     def contents(self, label: int) -> Iterator[tuple[Array, Array]]:
         self._settle()
-        keys, rows = self._settled
-        for start in range(0, len(keys), _SLICE):
-            column = self.cells[rows[start : start + _SLICE], label]
-            if len(places := column.nonzero()[0]):
-                yield keys[places + start], column[places]
+        return ((self._settled[rows], counts) for rows, counts in super().contents(label))

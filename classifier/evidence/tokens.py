@@ -1,16 +1,18 @@
 """Words and character runs of a whole batch, found and hashed with array operations."""
 
-from dataclasses import dataclass
 from functools import cache, cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from classifier.bayes import Array
 from classifier.evidence.folding import BLANK, BREAK, SINGLE, SPACE, FoldedFields
 
-_BASE = np.uint32(0x9E3779B1)
+# Arrays of no dimensions, which numpy takes up more quickly than it does scalars.
+_BASE = np.array(0x9E3779B1, np.uint32)
 _INVERSE = np.uint32(pow(int(_BASE), -1, 2**32))
-_MIXER = np.uint32(0x85EBCA6B)
+_MIXER = np.array(0x85EBCA6B, np.uint32)
+_HALF = np.array(15, np.uint32)
 
 
 @cache
@@ -22,13 +24,12 @@ def _powers(bits: int) -> tuple[Array, Array]:
 def mixed(hashes: Array) -> Array:
     """Spread 32-bit values over all their bits."""
     hashes = hashes * _MIXER
-    hashes ^= hashes >> np.uint32(15)
+    hashes ^= hashes >> _HALF
     hashes *= _BASE
     return hashes
 
 
-@dataclass(frozen=True)
-class Tokens:
+class Tokens(NamedTuple):
     """Each occurrence of a token: the field it is in, its hash, and its span in the folded text."""
 
     fields: Array
@@ -57,22 +58,23 @@ class Text(FoldedFields):
     def _units_and_pairs(self) -> tuple[Tokens, int]:
         classes = self.classes
         edge = (classes[1:] != classes[:-1]) | (classes[1:] == SINGLE)
-        starts = (edge & (classes[1:] != BLANK)).nonzero()[0] + 1
-        ends = (edge & (classes[:-1] != BLANK)).nonzero()[0] + 1
+        filled = classes != BLANK
+        before, lasts = (edge & filled[1:]).nonzero()[0], (edge & filled[:-1]).nonzero()[0]
+        starts, ends = before + 1, lasts + 1
         units = len(starts)
         fields = self._field_at.take(starts)
-        paired = fields[1:] == fields[:-1]
+        firsts = (fields[1:] == fields[:-1]).nonzero()[0]
 
         # A span's polynomial hash is a difference of running sums, moved back to position 0.
         forward, back = _powers(max(len(classes).bit_length(), 17))
         running = (self._values * forward[: len(classes)]).cumsum(dtype=np.uint32)
-        hashes = (running.take(ends - 1) - running.take(starts - 1)) * back.take(starts)
+        hashes = (running.take(lasts) - running.take(before)) * back.take(starts)
         pair_hashes = mixed(hashes[:-1]) + hashes[1:]
         tokens = Tokens(
-            np.concatenate([fields, fields[1:][paired]]),
-            np.concatenate([hashes, pair_hashes[paired]]),
-            np.concatenate([starts, starts[:-1][paired]]),
-            np.concatenate([ends, ends[1:][paired]]),
+            np.concatenate([fields, fields.take(firsts)]),
+            np.concatenate([hashes, pair_hashes.take(firsts)]),
+            np.concatenate([starts, starts.take(firsts)]),
+            np.concatenate([ends, ends[1:].take(firsts)]),
         )
         return tokens, units
 

@@ -13,6 +13,7 @@ from classifier.evidence.tokens import Tokens
 from classifier.scoring.model import COLUMNS, TERMS, Model, Weights
 
 _WORDS_SHOWN = 8
+_CANDIDATES = 3 * _WORDS_SHOWN
 _FAINTEST_MARK = 0.02
 
 
@@ -25,8 +26,8 @@ class Precedent:
     fake: int
 
 
-@dataclass(frozen=True)
-class Word:
+@dataclass
+class Word:  # not frozen: that would treble the time to make one
     text: str
     push: float
     real: int
@@ -75,25 +76,26 @@ def _token_pushes(
     ratios = token_ratios(table, counts)
     first = COLUMNS.index(kind.name)
     ratios *= np.where(ratios > 0, weights.coefficients[first], weights.coefficients[first + 1])
-    return tokens, counts, ratios / np.sqrt(kind.channel(batch).sizes + 1).take(tokens.fields >> 1)
+    return tokens, counts, ratios * kind.channel(batch).scales.take(tokens.fields >> 1)
 
 
 def _strongest_words(model: Model, weights: Weights, batch: Batch) -> list[tuple[Word, ...]]:
+    """No two overlap, and a pair goes before its equally strong halves: 厂家 rather than 厂 and 家."""
     tokens, counts, pushes = _token_pushes(model, weights, WORDS, batch)
-    leads = tokens.fields >> 1
-    order = np.lexsort((-np.abs(pushes), leads))
+    leads, table = tokens.fields >> 1, model.counts.tables[WORDS.name]
+    order = np.lexsort((tokens.starts, tokens.starts - tokens.ends, -np.abs(pushes), leads))
     leads = leads.take(order)
-    # Twice as many as are shown, since a word may be repeated.
-    near_top = np.arange(len(order)) - leads.searchsorted(leads) < 2 * _WORDS_SHOWN
-    order, table = order[near_top], model.counts.tables[WORDS.name]
+    near_top = np.arange(len(order)) - leads.searchsorted(leads) < _CANDIDATES
+    order = order[near_top]
     counts = counts.take(order, axis=0)
     chances = multinomial.likelihoods(counts, table.totals, table.vocabulary or 1, TOKEN_ALPHA)
     columns = (leads[near_top], tokens.starts[order], tokens.ends[order], pushes[order], counts, chances)
     found: list[dict[str, Word]] = [{} for _ in range(batch.size)]
+    string, taken = batch.text.string, set[int]()
     for lead, start, end, push, count, chance in zip(*[column.tolist() for column in columns]):
-        if push and len(found[lead]) < _WORDS_SHOWN:
-            text = batch.text.string[start:end]
-            found[lead][text] = Word(text, push, *count, *chance)
+        if push and len(found[lead]) < _WORDS_SHOWN and taken.isdisjoint(span := range(start, end)):
+            taken.update(span)
+            found[lead][string[start:end]] = Word(string[start:end], push, *count, *chance)
     return [tuple(words.values()) for words in found]
 
 

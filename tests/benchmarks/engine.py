@@ -96,7 +96,7 @@ def _without_buckets():
     def distinct(kind, batch):
         tokens = batch.once(kind.tokens)
         keys = np.unique((tokens.fields >> 1).astype(np.int64) << 32 | mixed(tokens.hashes))
-        return text.Channel(keys & 0xFFFFFFFF, np.bincount(keys >> 32, minlength=batch.size))
+        return text.Channel.of(keys & 0xFFFFFFFF, keys.searchsorted(np.arange(batch.size + 1) << 32))
 
     return [
         patch.object(text.TokenKind, "new_table", lambda kind: KeyedTable()),

@@ -44,11 +44,11 @@ def generate(count, seed, labelled=1.0):
         length = int(20 * 25 ** random.random())
         ranks = _zipf(random, length // (1 if chinese else 3) + 4, _VOCABULARY - 1)
         if fake:
-            ranks += (ranks % 7 == 0) & (random.random(len(ranks)) < 0.6)
+            ranks += (ranks % 5 == 0) & (random.random(len(ranks)) < 0.8)
         words = [vocabularies[chinese][rank] for rank in ranks.tolist()]
         product = "".join(words[:2]).strip(" ,，")
         chance, contact, firm, amount, *flags = random.random(8).tolist()
-        cue = _CUES[number % 4] % random.integers(10**5, 10**6) if chance < (0.02, 0.1)[fake] else ""
+        cue = _CUES[number % 4] % random.integers(10**5, 10**6) if chance < (0.02, 0.25)[fake] else ""
         contact = int(contact * (2000 if fake and chance > 0.8 else 10**8))
         yield [
             f"{seed}-{number}",

@@ -68,7 +68,7 @@ class Cues(SummedKind):
         if places:
             present[(text.breaks.searchsorted(places) - 1) // 2, cues] = True
         present[:, 4] = [not field for field in batch.phone_fields]
-        present[:, 5] = [not (phone and phone.valid) for phone in batch.phones]
+        present[:, 5] = [not is_valid for _number, is_valid in batch.phones]
         present[:, 5] &= ~present[:, 4]
         present[:, 6] = np.isnan(batch.quantities)
         present[:, 7] = batch.quantities % 100 == 0

@@ -1,52 +1,54 @@
 """The record of one exact value, such as a phone: multinomial, with one token per lead."""
 
 from collections.abc import Callable, Iterable
-from hashlib import blake2b
 from itertools import pairwise
 
 import numpy as np
+from xxhash import xxh3_64_intdigest
 
 from classifier.bayes import Array
 from classifier.evidence import gettext_noop
 from classifier.evidence.batch import Batch
 from classifier.evidence.contacts import company_key
+from classifier.evidence.flags import FLAGS
 from classifier.evidence.kinds.base import Kind
 from classifier.evidence.kinds.text import token_ratios
 from classifier.evidence.tables import KeyedTable, Table
 
-_NOTHING = bytes(8)
 # Many unrelated buyers write the same short text, such as a bare product name.
 _DISTINCTIVE_LENGTH = 40
+_SIDES = np.array([1.0, -1.0])
 
 
 def keys_of(values: Iterable[str]) -> Array:
     """A 64-bit key for each value, and 0 for an empty one."""
-    digests = [blake2b(value.encode(), digest_size=8).digest() if value else _NOTHING for value in values]
-    return np.frombuffer(b"".join(digests), "<i8")
+    keys = [xxh3_64_intdigest(value.encode()) if value else 0 for value in values]
+    return np.array(keys, np.uint64).view(np.int64)
 
 
 class RecordKind(Kind):
     """Gives the value's log-ratio in one column if positive, and in the other if negative."""
 
-    def __init__(self, name: str, title: str, keys: Callable[[Batch], Array]) -> None:
+    def __init__(self, name: str, title: str, keys: Callable[[Batch], Array], size: int = 0) -> None:
+        """`size` is for keys that are known to lie below it."""
         self.name, self.titles, self.columns, self.keys = name, {name: title}, (name,) * 2, keys
+        self._size = size
 
     def new_table(self) -> Table:
-        return KeyedTable()
+        return Table(self._size) if self._size else KeyedTable()
 
     def observe(self, batch: Batch) -> Array:
-        keys = self.keys(batch)
+        keys = batch.once(self.keys)
         return keys[keys != 0]
 
     def features(self, batch: Batch, table: Table, alpha: float, own: Array | None) -> Array:
-        counts = table.get(self.keys(batch))
+        counts = table.get(batch.once(self.keys))
         if own is not None:
             counts = np.maximum(counts - own, 0)
-        ratios = token_ratios(table, counts)
-        return np.array([np.maximum(ratios, 0), np.minimum(ratios, 0)]).T
+        return np.maximum(token_ratios(table, counts)[:, None] * _SIDES, 0) * _SIDES
 
     def precedents(self, batch: Batch, table: Table) -> dict[str, tuple[bool | None, Array]]:
-        return {self.name: (None, table.get(self.keys(batch))[0])}
+        return {self.name: (None, table.get(batch.once(self.keys))[0])}
 
 
 def _products(batch: Batch) -> Array:
@@ -55,22 +57,22 @@ def _products(batch: Batch) -> Array:
 
 
 def _phones(batch: Batch) -> Array:
-    # The leading 1 keeps leading zeros; 18 digits fit the key and exceed any real number.
-    return np.array([int("1" + phone.number.lstrip("+")[:17]) if phone else 0 for phone in batch.phones])
+    return keys_of([number for number, _is_valid in batch.phones])
 
 
 def _reposts(batch: Batch) -> Array:
-    breaks, string = batch.text.breaks[::2].tolist(), batch.text.string
-    texts = [string[start:end].strip() for start, end in pairwise(breaks)]
-    rest = zip(batch.flag_combinations.tolist(), batch.quantities.tolist(), batch.phones)
-    return keys_of(
-        f"{text}\n{other}" if 0 < len(text) < _DISTINCTIVE_LENGTH else text
-        for text, other in zip(texts, rest)
-    )
+    breaks, string, lengths = batch.text.breaks[::2].tolist(), batch.text.string, batch.text_lengths
+    keys = keys_of([string[start:end].strip() for start, end in pairwise(breaks)])
+    quantities = np.nan_to_num(batch.quantities, nan=-1).view(np.int64)
+    rest = batch.once(_phones) + quantities + batch.flag_combinations
+    return keys + rest * ((lengths > 0) & (lengths < _DISTINCTIVE_LENGTH))
 
 
 FLAG_COMBINATION = RecordKind(
-    "flag_combination", gettext_noop("This combination of flags"), lambda batch: batch.flag_combinations
+    "flag_combination",
+    gettext_noop("This combination of flags"),
+    lambda batch: batch.flag_combinations,
+    3 ** len(FLAGS),
 )
 PRODUCT = RecordKind("product", gettext_noop("This product's record"), _products)
 PHONE = RecordKind("phone", gettext_noop("This phone's record"), _phones)

@@ -1,7 +1,7 @@
 """Tokens of the product and details: multinomial over hashed buckets, each counted once per lead."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,16 +13,22 @@ from classifier.evidence.tables import Table
 from classifier.evidence.tokens import Tokens, mixed
 
 TOKEN_ALPHA = 0.1
-_BUCKET_MASK = np.uint32(2**BUCKET_BITS - 1)
-_LAST_KEYS = np.arange(MAX_LEADS, dtype=np.uint32) << BUCKET_BITS | _BUCKET_MASK
+_BUCKET_MASK = np.array(2**BUCKET_BITS - 1, np.uint32)
+_FIRST_KEYS = np.arange(MAX_LEADS + 1, dtype=np.uint32) << BUCKET_BITS
 
 
-@dataclass(frozen=True)
-class Channel:
+class Channel(NamedTuple):
     """The distinct tokens of each lead, as buckets ordered by lead."""
 
     buckets: Array
+    starts: Array
     sizes: Array
+    scales: Array  # 1 / sqrt(size + 1), and 0 for no tokens
+
+    @classmethod
+    def of(cls, buckets: Array, bounds: Array) -> "Channel":
+        sizes = bounds[1:] - bounds[:-1]
+        return cls(buckets, bounds[:-1], sizes, np.sign(sizes) / np.sqrt(sizes + 1.0))
 
 
 def token_ratios(table: Table, counts: Array) -> Array:
@@ -36,13 +42,13 @@ class TokenKind(Kind):
 
     def __init__(self, name: str, title: str, tokens: Callable[[Batch], Tokens], bits: int) -> None:
         self.name, self.titles, self.columns = name, {name: title}, (name,) * 3
-        self.tokens, self._bits = tokens, bits
+        self.tokens, self._bits, self._shift = tokens, bits, np.array(32 - bits, np.uint32)
 
     def new_table(self) -> Table:
         return Table(2**self._bits)
 
     def buckets(self, tokens: Tokens) -> Array:
-        return mixed(tokens.hashes) >> np.uint32(32 - self._bits)
+        return mixed(tokens.hashes) >> self._shift
 
     def channel(self, batch: Batch) -> Channel:
         return batch.once(self._distinct)
@@ -52,12 +58,11 @@ class TokenKind(Kind):
         keys = self.buckets(tokens)
         keys |= tokens.fields >> 1 << BUCKET_BITS
         keys.sort()
-        first = np.ones(len(keys), bool)
+        first = np.empty(len(keys), bool)
+        first[:1] = True
         np.not_equal(keys[1:], keys[:-1], out=first[1:])
         keys = keys.compress(first)
-        sizes = keys.searchsorted(_LAST_KEYS[: batch.size], "right")
-        sizes[1:] -= sizes[:-1].copy()
-        return Channel(keys & _BUCKET_MASK, sizes)
+        return Channel.of(keys & _BUCKET_MASK, keys.searchsorted(_FIRST_KEYS[: batch.size + 1]))
 
     def observe(self, batch: Batch) -> Array:
         return self.channel(batch).buckets
@@ -68,14 +73,14 @@ class TokenKind(Kind):
         if own is not None:
             counts = np.maximum(counts - own.repeat(sizes, axis=0), 0)
         ratios = token_ratios(table, counts)
-        found = np.zeros((3, batch.size))
-        if len(ratios):
-            filled = sizes.nonzero()[0]
-            starts = (sizes.cumsum() - sizes).take(filled)
-            found[0, filled] = np.add.reduceat(np.maximum(ratios, 0), starts)
-            found[1, filled] = np.add.reduceat(np.minimum(ratios, 0), starts)
-            found /= np.sqrt(sizes + 1)
-            found[2] = np.log1p(sizes)
+        # A 0 after the last lead gives an empty one somewhere to start; its sums are cleared below.
+        sides = np.zeros((2, len(ratios) + 1))
+        np.maximum(ratios, 0.0, out=sides[0, :-1])
+        np.minimum(ratios, 0.0, out=sides[1, :-1])
+        found = np.empty((3, batch.size))
+        np.add.reduceat(sides, channel.starts, axis=1, out=found[:2])
+        found[:2] *= channel.scales
+        np.log1p(sizes, out=found[2])
         return found.T
 
 
