@@ -31,7 +31,7 @@ else:
             "timeout": 120,
             # Without recursive_triggers, INSERT OR REPLACE skips the delete trigger.
             "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA recursive_triggers=ON;"
-            " PRAGMA secure_delete=ON; PRAGMA journal_size_limit=67108864",
+            " PRAGMA secure_delete=ON; PRAGMA temp_store=MEMORY; PRAGMA journal_size_limit=67108864",
         },
     }
 DATABASES = {"default": _database | {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}}

@@ -70,12 +70,6 @@ def _score(result: checks.Result, external_id: str | None) -> dict[str, Any]:
     }
 
 
-def _scores(request: HttpRequest, sent: Sequence[schemas.LeadIn]) -> list[dict[str, Any]]:
-    return [
-        _score(result, lead.external_id) for lead, result in zip(sent, checks.score(_leads(request, sent)))
-    ]
-
-
 def _stored(lead_id: int) -> HttpResponse:
     lead = get_object_or_404(Lead, pk=lead_id)
     check = lead.checks.order_by("id").first()
@@ -87,13 +81,16 @@ def _stored(lead_id: int) -> HttpResponse:
 @api.post("/score", response=_answers({200: schemas.Score}))
 def score(request: HttpRequest, lead: schemas.LeadIn) -> HttpResponse:
     """Score a lead. Nothing is stored."""
-    return _json(_scores(request, [lead])[0])
+    return _json(_score(checks.score_one(*_leads(request, [lead])), lead.external_id))
 
 
 @api.post("/score/batch", response=_answers({200: schemas.Scores}))
 def score_batch(request: HttpRequest, batch: schemas.BatchIn) -> HttpResponse:
     """Score up to 1,000 leads, in order. Nothing is stored."""
-    return _json({"results": _scores(request, batch.leads)})
+    results = checks.score(_leads(request, batch.leads))
+    return _json(
+        {"results": [_score(result, lead.external_id) for lead, result in zip(batch.leads, results)]}
+    )
 
 
 @api.post("/leads", response=_answers({200: schemas.Submitted, 201: schemas.Submitted}, 409))

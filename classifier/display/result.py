@@ -1,7 +1,8 @@
 """A result as its page shows it: the verdict, then the reasons, then the arithmetic."""
 
 import math
-from dataclasses import dataclass
+from collections import defaultdict
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate
 
@@ -9,16 +10,17 @@ from django.utils.translation import gettext as _
 
 from classifier.bayes import FAKE, REAL
 from classifier.bayes.logistic import probability
-from classifier.display import charts, percent, phrases
+from classifier.display import charts, percent, phrases, shortened
 from classifier.display.flag_table import FlagTable, Row, flag_table
 from classifier.evidence.flags import FLAG_TITLES, FLAGS
+from classifier.evidence.kinds.text import WORDS
 from classifier.learning.live import LABELS_TO_TRUST
 from classifier.models import ListEntry
+from classifier.scoring.explanation import FAINTEST_REASON, REASONS, Mark
 from classifier.scoring.model import CALIBRATION, TITLES
 from classifier.services.checks import Result
 
 _REASONS = 4
-_FAINTEST_REASON = 0.05
 _FAINTEST_STEP = 0.005
 
 
@@ -41,6 +43,10 @@ class Piece:
     text: str
     side: str = ""
     is_strong: bool = False
+
+
+def _side(push: float) -> str:
+    return "fake" if push > 0 else "real"
 
 
 class ResultView:
@@ -84,16 +90,32 @@ class ResultView:
             return title
         return _("%(what)s: %(value)s") % {"what": title, "value": phrases.flag_value(precedent.value)}
 
+    def _passages(self, side: str) -> list[str]:
+        """The highlighted stretches of the lead's own text that push hardest to one side."""
+        found: list[Mark] = []
+        for mark in self.explanation.marks:
+            last = found[-1] if found else None
+            touches = (
+                last and last.field == mark.field and not self._text(mark)[last.end : mark.start].strip()
+            )
+            if last and touches and last.push * mark.push > 0:
+                mark = replace(found.pop(), end=mark.end, push=last.push + mark.push)
+            found.append(mark)
+        ranked = sorted(found, key=lambda mark: -abs(mark.push))
+        texts = (self._text(mark)[mark.start : mark.end] for mark in ranked if _side(mark.push) == side)
+        return [f"“{shortened(text)}”" for text in dict.fromkeys(texts) if any(map(str.isalnum, text))][:3]
+
+    def _text(self, mark: Mark) -> str:
+        return str(getattr(self.facts, mark.field))
+
     def _reason(self, term: str, push: float) -> str:
         if (precedent := (self.explanation.precedents or {}).get(term)) is None:
-            words = [
-                word.text for word in self.explanation.words if term == "words" and word.push * push > 0
-            ][:4]
-            return (
-                _("%(what)s: %(value)s") % {"what": self._title(term), "value": _(", ").join(words)}
-                if words
-                else self._title(term)
-            )
+            values = {
+                WORDS.name: _(", ").join(self._passages(_side(push))),
+                "quantity": f"{self.facts.quantity or 0:,.15g}",
+            }
+            shown = {"what": self._title(term), "value": values.get(term)}
+            return _("%(what)s: %(value)s") % shown if shown["value"] else self._title(term)
         totals = self.result.table.leads
         if term in FLAGS:
             totals = [no + yes for no, yes in zip(*self.result.table.counts[FLAGS.index(term)])]
@@ -114,14 +136,14 @@ class ResultView:
         )
 
     def reasons(self) -> list[Reason]:
-        terms = [
-            (t, push)
-            for t, push in self._strongest_first
-            if t != CALIBRATION and abs(push) >= _FAINTEST_REASON
-        ]
+        pushes: defaultdict[str, float] = defaultdict(float)
+        for term, push in self.explanation.terms.items():
+            pushes[REASONS.get(term, term)] += push
+        pushes.pop(CALIBRATION, None)
         return [
-            Reason("fake" if push > 0 else "real", self._reason(term, push))
-            for term, push in terms[:_REASONS]
+            Reason(_side(push), self._reason(term, push))
+            for term, push in sorted(pushes.items(), key=lambda pair: -abs(pair[1]))[:_REASONS]
+            if abs(push) >= FAINTEST_REASON
         ]
 
     def what_ifs(self) -> list[str]:
@@ -161,10 +183,9 @@ class ResultView:
         for mark in self.explanation.marks:
             if mark.field == field and mark.end > position:
                 start = max(mark.start, position)
-                side = "fake" if mark.push > 0 else "real"
                 pieces += [
                     Piece(text[position:start]),
-                    Piece(text[start : mark.end], side, abs(mark.push) >= strong),
+                    Piece(text[start : mark.end], _side(mark.push), abs(mark.push) >= strong),
                 ]
                 position = mark.end
         return [piece for piece in (*pieces, Piece(text[position:])) if piece.text]

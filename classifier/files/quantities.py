@@ -123,4 +123,4 @@ def typed_quantity(cell: Cell) -> float | None:
 def as_unambiguous_text(value: float) -> str:
     """1.234 could be read as a thousand and more; 1.2340 cannot."""
     text = repr(value).removesuffix(".0")
-    return text + "0" if re.fullmatch(r"\d{1,3}\.\d{3}", text) else text
+    return text + "0" if len(text) < 8 and text[-4:-3] == "." and "e" not in text else text

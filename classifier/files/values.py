@@ -1,7 +1,7 @@
 """Cells that hold text, phones, flags and labels."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from decimal import Decimal
 
 from django.utils.translation import gettext as _
@@ -38,6 +38,10 @@ _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 def escaped(text: str) -> str:
     """For a CSV file: an apostrophe keeps a spreadsheet from running the text as a formula."""
     return "'" + text if _FORMULA.match(text) else text
+
+
+def may_need_escaping(texts: Iterable[str]) -> bool:
+    return any(_FORMULA.match(start + "=") for start in {text[:1] for text in texts} - {""})
 
 
 def unescaped(text: str) -> str:

@@ -15,7 +15,7 @@ from django.utils.translation import gettext as _
 
 from classifier.files import FileError, limits
 from classifier.files.quantities import as_unambiguous_text
-from classifier.files.values import escaped
+from classifier.files.values import escaped, may_need_escaping
 from classifier.models.sql import chunks
 
 Rows = Iterable[Sequence[Any]]
@@ -25,23 +25,23 @@ CONTENT_TYPES = {
 }
 
 
+def _as_written(cells: Sequence[Any]) -> Sequence[Any]:
+    """One column of a CSV file."""
+    if set(map(type, cells)) == {str} and not may_need_escaping(cells):
+        return cells
+    return [
+        as_unambiguous_text(cell) if type(cell) is float else escaped(cell) if isinstance(cell, str) else cell
+        for cell in cells
+    ]
+
+
 def csv_blocks(header: Sequence[str], rows: Rows, for_excel: bool = True) -> Iterator[bytes]:
     """Excel reads a file as UTF-8 only if it starts with a byte-order mark."""
     if for_excel:
         yield codecs.BOM_UTF8
     for block in chunks(chain([header], rows), 1000):
         text = io.StringIO()
-        csv.writer(text).writerows(
-            [
-                escaped(cell)
-                if isinstance(cell, str)
-                else as_unambiguous_text(cell)
-                if type(cell) is float
-                else cell
-                for cell in row
-            ]
-            for row in block
-        )
+        csv.writer(text).writerows(zip(*map(_as_written, zip(*block, strict=True))))
         yield text.getvalue().encode()
 
 

@@ -42,14 +42,14 @@ class MappingForm(forms.Form):
     date_order = _choice(
         _("Dates such as 01/02/2027"),
         [
-            ("", _("As the column shows")),
+            ("", _("automatic")),
             ("dmy", _("Day first")),
             ("mdy", _("Month first")),
             ("ymd", _("Year first")),
         ],
     )
     decimal_mark = _choice(
-        _("Decimal mark"), [("", _("As the column shows")), ("point", "1,234.5"), ("comma", "1.234,5")]
+        _("Decimal mark"), [("", _("automatic")), ("point", "1,234.5"), ("comma", "1.234,5")]
     )
 
     def __init__(self, answers: dict[str, str], job: Job, unread: tuple[str, ...]) -> None:

@@ -12,6 +12,9 @@ from classifier.evidence.kinds.text import TOKEN_ALPHA, WORDS, TokenKind, token_
 from classifier.evidence.tokens import Tokens
 from classifier.scoring.model import COLUMNS, TERMS, Model, Weights
 
+# Where reasons are given in a few words, all that the text's tokens say is one reason.
+REASONS = {kind.name: WORDS.name for kind in KINDS if isinstance(kind, TokenKind)}
+FAINTEST_REASON = 0.05
 _WORDS_SHOWN = 8
 _CANDIDATES = 3 * _WORDS_SHOWN
 _FAINTEST_MARK = 0.02

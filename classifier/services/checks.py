@@ -15,6 +15,7 @@ from classifier.models import Check, LabelAction, Lead
 from classifier.models.lead import PUBLIC_FIELDS, derive_flags
 from classifier.scoring.explanation import Explanation, explain, explain_fully
 from classifier.services import Refusal, verdicts
+from classifier.services.together import Together
 
 
 @dataclass(frozen=True)
@@ -79,6 +80,10 @@ def _scored(leads: Sequence[Lead], fully: bool) -> tuple[live.Live, list[Result]
 def score(leads: Sequence[Lead], fully: bool = False) -> list[Result]:
     """Nothing is stored. `fully` adds what only pages show."""
     return _scored(leads, fully)[1]
+
+
+# For callers outside a transaction, since another thread may do the work.
+score_one: Together[Lead, Result] = Together(score)
 
 
 @cache

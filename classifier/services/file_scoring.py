@@ -11,7 +11,8 @@ from classifier.files import layout, values, writing
 from classifier.files.reading import Chunk, Reader
 from classifier.files.validation import Validated
 from classifier.models import FilePart, ListEntry
-from classifier.scoring.model import TITLES, Scores
+from classifier.scoring.explanation import FAINTEST_REASON, REASONS
+from classifier.scoring.model import TERMS, TITLES, Scores
 from classifier.services import jobs, lead_files, rescoring
 from classifier.services.masking import masked_hit
 from classifier.services.roles import sees_phones
@@ -21,7 +22,10 @@ RESULT_COLUMNS = ("verdict", "provisional", "p_fake", "p_fake_flags", "reasons",
 # Neither plays a part in a score, so a fault in them must not stop one.
 UNREAD = ("label", "posted_at")
 _REASONS = 3
-_FAINTEST_REASON = 0.05
+# From terms to reasons. Calibration, the last term, is the same for every lead and so is no reason.
+_TO_REASONS = np.array(
+    [[REASONS.get(term, term) == reason for reason in TERMS[:-1]] for term in TERMS], float
+)
 
 
 def validate(
@@ -44,10 +48,10 @@ def _phrases() -> list[str]:
 
 def _reasons(scores: Scores) -> list[str]:
     """The strongest terms of each row, with the way they push."""
-    pushes = scores.pushes[:, :-1]  # calibration is the same for every lead
+    pushes = scores.pushes @ _TO_REASONS
     strongest = np.argsort(-np.abs(pushes), axis=1, kind="stable")[:, :_REASONS]
     pushes, answers = (np.take_along_axis(table, strongest, axis=1) for table in (pushes, scores.answers))
-    codes = np.where(np.abs(pushes) < _FAINTEST_REASON, -1, 6 * strongest + 2 * (answers + 1) + (pushes > 0))
+    codes = np.where(np.abs(pushes) < FAINTEST_REASON, -1, 6 * strongest + 2 * (answers + 1) + (pushes > 0))
     keys, phrases = list(zip(*codes.T.tolist())), _phrases()
     texts = {key: "; ".join(phrases[code] for code in key if code >= 0) for key in set(keys)}
     return [texts[key] for key in keys]

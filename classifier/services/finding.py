@@ -100,11 +100,19 @@ def all_matches(filters: Filters) -> QuerySet[Lead]:
     return matching(_filtered(filters), filters.q)
 
 
+def _newest_first(filters: Filters, before: int | None) -> QuerySet[Lead]:
+    """Within dates, by date: its index then gives the order, however many leads they span."""
+    leads = _filtered(filters)
+    if filters.q or not (filters.since or filters.until):
+        return (leads.filter(pk__lt=before) if before else leads).order_by("-id")
+    if last := Lead.objects.filter(pk=before).values_list(LEAD_DATE, flat=True).first():
+        leads = leads.filter(Q(date__lt=last) | Q(pk__lt=before), date__lte=last)
+    return leads.order_by("-date", "-id")
+
+
 def page(filters: Filters, before: int | None) -> Page:
-    """Newest first. It is found by position, not by offset, so the last page costs what the first does."""
-    leads = _filtered(filters).order_by("-id")
-    if before:
-        leads = leads.filter(pk__lt=before)
+    """It is found by position, not by offset, so the last page costs what the first does."""
+    leads = _newest_first(filters, before)
     is_behind = bool(filters.q) and not search.catch_up()
     if not filters.q:
         found = list(leads[: PAGE_SIZE + 1])

@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -49,10 +50,10 @@ class _Importer:
 
     def _insert(self, chunk: Chunk) -> None:
         columns, size = chunk.columns, len(chunk.numbers)
-        adapt = connection.ops.adapt_datetimefield_value
+        adapt = cache(connection.ops.adapt_datetimefield_value)
         values: dict[str, list[Any]] = {name: columns[name] for name in (*PUBLIC_FIELDS, *_GIVEN)} | {
             "external_id": [key or None for key in columns["external_id"]],
-            "posted_at": [moment and adapt(moment) for moment in columns["posted_at"]],
+            "posted_at": list(map(adapt, columns["posted_at"])),
             "label_action_id": [label and self.action_id for label in columns["label"]],
             "imported_by_id": [self.job.pk] * size,
             "submitted_by_id": [self.job.user_id] * size,

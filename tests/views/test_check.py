@@ -16,7 +16,7 @@ def test_the_result_shows_the_table_the_multiplication_and_what_would_change_it(
         "Provisional",
         "6/12 × 3/8 × 4/8 × 7/8 × 5/8",
         "105/113",
-        "7/8 = 0.875",
+        "7/8 =&nbsp;0.875",
     ]:
         assertContains(page, text)
     assertContains(page, "with a verified phone: 92.9% → 81.4% fake")
@@ -59,6 +59,7 @@ def test_a_stored_check_keeps_its_evidence_beside_the_current_score(trained, ope
     url = operator.post("/", {"product": "pump", "details": "加微信详聊 best price click here"}).url
     before = operator.get(url)
     assertContains(before, '<mark class="fake')
+    assert before.context["view"].reasons()[0].text.startswith("Words: “")
     assertNotContains(before, "The current score is")
     Lead.objects.filter(details__contains="微信").update(label="real")
     after = operator.get(url)

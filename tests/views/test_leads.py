@@ -57,7 +57,8 @@ def test_paging_a_filtered_list_gives_every_match_once(trained, operator, filter
     while before is not None:
         page = operator.get("/leads/", filters | {"before": before}).context["page"]
         found, before = found + [lead.external_id for lead in page.leads], page.next_before
-    assert found == [lead["external_id"] for lead in samples.made_up(240) if wanted(lead)][::-1]
+    leads = sorted(samples.made_up(240), key=lambda lead: "since" in filters and lead["posted_at"])
+    assert found == [lead["external_id"] for lead in reversed(leads) if wanted(lead)]
     assert b"".join(operator.get("/leads/export.csv", filters)).count(b"\r\n") == len(found) + 1
 
 
