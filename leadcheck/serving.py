@@ -22,6 +22,12 @@ from leadcheck.installation import PACKAGE
 logger = logging.getLogger("leadcheck")
 _EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 _THREADS = 4
+# By default glibc gives each thread a heap of its own, and keeps the large arrays it has finished with.
+_ALLOCATOR = {
+    "MALLOC_ARENA_MAX": "1",
+    "MALLOC_MMAP_THRESHOLD_": str(2**21),
+    "MALLOC_TRIM_THRESHOLD_": str(2**23),
+}
 
 
 def free_address(host: str, port: int) -> str:
@@ -108,6 +114,7 @@ def _greet(address: str, port: int, greeting: str) -> None:
 
 
 def serve(address: str, port: int, processes: int, with_worker: bool, greeting: str) -> None:
+    os.environ.update(_ALLOCATOR | dict(os.environ))
     connections.close_all()
     sys.stdout.flush()
     server = Granian(

@@ -20,15 +20,15 @@ _SHORTEST_SKETCHED = 12
 
 
 def _words(text: str, is_query: bool = False) -> list[str]:
-    """Chinese is indexed as overlapping pairs, so that any part of it can be found."""
+    """Chinese is indexed as single characters and overlapping pairs, so that any part of it can be found."""
     found = []
     for unspaced, word in _RUNS.findall(fold(text)):
         if word:
             found.append(word)
-        elif is_query:
-            found += [*map(str.__add__, unspaced, unspaced[1:])] or [unspaced + "*"]
         else:
-            found += [*map(str.__add__, unspaced, unspaced[1:]), unspaced[-1]]
+            found += map(str.__add__, unspaced, unspaced[1:])
+            if not is_query or len(unspaced) == 1:
+                found += unspaced
     return found
 
 

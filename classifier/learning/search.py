@@ -60,7 +60,9 @@ def forget_deleted_terms() -> None:
         sql.run("INSERT INTO derived_search (derived_search) VALUES ('optimize')")
 
 
-def matching(terms: Sequence[str], every: bool = True, newest: int | None = None) -> RawSQL:
+def matching(
+    terms: Sequence[str], every: bool = True, newest: int | None = None, before: int | None = None
+) -> RawSQL:
     """A subquery for the ids of leads with every one, or any, of the terms. A final * makes a prefix."""
     if sql.on_postgresql():
         quoted = [f"'{term[:-1]}':*" if term.endswith("*") else f"'{term}'" for term in terms]
@@ -68,6 +70,8 @@ def matching(terms: Sequence[str], every: bool = True, newest: int | None = None
     else:
         quoted = [f'"{term[:-1]}"*' if term.endswith("*") else f'"{term}"' for term in terms]
         condition, query = "derived_search MATCH %s", (" AND " if every else " OR ").join(quoted)
+    if before:
+        condition += f" AND rowid < {before:d}"
     limit = f" ORDER BY rowid DESC LIMIT {newest}" if newest else ""
     return RawSQL(f"SELECT rowid FROM derived_search WHERE {condition}{limit}", [query])
 

@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 
-from django.db.models import F, Q, QuerySet
+from django.db.models import F, Q, QuerySet, Value
+from django.db.models.functions import Coalesce
+from django.db.models.lookups import Exact
 from django.utils import timezone
 
 from classifier.evidence import terms
@@ -56,7 +58,9 @@ def _has_match(words: list[str]) -> bool:
     return bool(sql.rows(query.sql, *query.params))
 
 
-def matching(leads: QuerySet[Lead], text: str, newest: int | None = None) -> QuerySet[Lead]:
+def matching(
+    leads: QuerySet[Lead], text: str, newest: int | None = None, before: int | None = None
+) -> QuerySet[Lead]:
     """By id, by phone number, or by every word. If no lead has the whole words, by their beginnings."""
     text = text.strip()
     condition = Q(external_id=text)
@@ -64,11 +68,11 @@ def matching(leads: QuerySet[Lead], text: str, newest: int | None = None) -> Que
         condition |= Q(pk=int(number))
     ids = Lead.objects.filter(condition).values_list("id", flat=True)
     if keys := terms.number_terms(text, store.poll().region):
-        found = search.matching(keys, every=False, newest=newest)
+        found = search.matching(keys, every=False, newest=newest, before=before)
     elif words := terms.query_terms(text):
         if not _has_match(words):
             words = [word + "*" if len(word) > 2 else word for word in words]
-        found = search.matching(words, newest=newest)
+        found = search.matching(words, newest=newest, before=before)
     else:
         return leads.filter(pk__in=list(ids))
     return leads.filter(pk__in=search.including(found, list(ids)))
@@ -78,7 +82,12 @@ def _filtered(filters: Filters) -> QuerySet[Lead]:
     leads = Lead.objects.alias(date=LEAD_DATE)
     for name in ("verdict", "label"):
         if value := getattr(filters, name):
-            leads = leads.filter(**{name: None if value == NONE else value})
+            if (
+                filters.since or filters.until
+            ):  # as an expression, or its index would be preferred to the date's
+                leads = leads.filter(Exact(Coalesce(name, Value(NONE)), value))
+            else:
+                leads = leads.filter(**{name: None if value == NONE else value})
     if filters.show:
         leads = leads.filter(_SHOWN.get(filters.show, Q(submitted_by=filters.user_id)))
     if filters.reason:
@@ -119,6 +128,6 @@ def page(filters: Filters, before: int | None) -> Page:
     else:
         # A common word matches most leads, and the newest few usually fill the page.
         for newest in (2 * PAGE_SIZE, 100 * PAGE_SIZE, None):
-            if len(found := list(matching(leads, filters.q, newest)[: PAGE_SIZE + 1])) > PAGE_SIZE:
+            if len(found := list(matching(leads, filters.q, newest, before)[: PAGE_SIZE + 1])) > PAGE_SIZE:
                 break
     return Page(found[:PAGE_SIZE], found[PAGE_SIZE - 1].pk if len(found) > PAGE_SIZE else None, is_behind)
