@@ -47,7 +47,7 @@ def _cells(path: Path, name: str) -> Iterator[tuple[int, str]]:
         return
     candidates = [sheet for sheet in sheets.open_sheets(path) if sheet.separator or layout.head(sheet)]
     if not candidates:
-        raise FileError(_("The file is empty."))
+        return
     sheet, header = next(((s, found) for s in candidates if (found := _header_in(s))), (candidates[0], None))
     for number, row in enumerate(sheet.rows(), 1):
         texts = [values.as_text(cell) for cell in row]
@@ -73,4 +73,6 @@ def read_terms(path: Path, name: str) -> list[str]:
             raise FileError(_("Row %(row)s: %(cause)s") % {"row": number, "cause": error}) from error
         if text:
             terms.append(text)
+    if not terms:
+        raise FileError(_("The file holds no terms."))
     return terms

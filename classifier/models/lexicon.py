@@ -15,7 +15,7 @@ from classifier.models import sql
 # Up to this many terms, every process keeps the whole lexicon. Beyond it, a few products are
 # looked up by index instead, so that an edit never makes a check wait for a reload.
 _SMALL_LEXICON = 20_000
-_FEW_PRODUCTS = 1000
+_FEW_PRODUCTS, _MOST_LOOKUPS = 1000, 1_000_000
 
 
 class TermQuerySet(models.QuerySet["LexiconTerm"]):
@@ -72,7 +72,8 @@ def in_lexicon(products: Sequence[str]) -> list[bool | None]:
     if not any(products) or not (size := _size(stamp := sql.stamp("lexicon"))):
         return [None] * len(products)
     folded = {product: text for product in set(products) if (text := fold(product))}
-    if size > _SMALL_LEXICON and len(products) <= _FEW_PRODUCTS:
+    lookups = (len(text) * min(len(text), MAX_PHRASE_LENGTH) for text in folded.values())
+    if size > _SMALL_LEXICON and len(products) <= _FEW_PRODUCTS and sum(lookups) <= _MOST_LOOKUPS:
         found = {product: _terms_within(text) for product, text in folded.items()}
     else:
         found = {product: any(_whole(stamp).found_in(text)) for product, text in folded.items()}

@@ -24,6 +24,7 @@ from classifier.models import (
     FilePart,
     Job,
     LabelAction,
+    LabelEvent,
     Lead,
     ListEntry,
     Settings,
@@ -154,6 +155,14 @@ def _file_holds(job: Job, role: str, contact: Contact) -> bool:
     return not readable
 
 
+def _erase_ids(contact: Contact) -> None:
+    """Some sites use the phone or the address itself as a lead's id."""
+    for model in (Lead, LabelEvent):
+        for key, external_id in _scan(model.objects.exclude(external_id=None), "external_id"):
+            if contact.scrubbed(external_id) != external_id:
+                model.objects.filter(pk=key).update(external_id=None)
+
+
 def _erase_files(run: jobs.Run, contact: Contact) -> int:
     count = 0
     for job in Job.objects.exclude(kind=Job.Kind.ERASE):
@@ -190,6 +199,7 @@ def erase(run: jobs.Run) -> None:
     lead_ids = _erase_leads(run, contact)
     check_count = _erase_checks(contact)
     _erase_notes(contact)
+    _erase_ids(contact)
     _erase_replaced_values(contact, lead_ids)
     # Deltas remember keys that were added and taken away again; a recount replaces them all.
     learner.request_recount()

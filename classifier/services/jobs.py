@@ -132,7 +132,7 @@ def delete_files(job: Job) -> None:
     """The uploads and results. What undo and the check for repeats need stays."""
     with transaction.atomic():
         job.parts.exclude(role__in=[FilePart.Role.DIGESTS, FilePart.Role.REPLACED]).delete()
-        outcome = {name: value for name, value in job.outcome.items() if name != "problems"}
+        outcome = {name: value for name, value in job.outcome.items() if name not in ("problems", "changes")}
         Job.objects.filter(pk=job.pk).update(outcome=outcome | {"files_deleted": True})
 
 

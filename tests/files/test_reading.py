@@ -199,3 +199,6 @@ def test_limits(read, monkeypatch, limit):
 def test_a_lexicon_file(tmp_path, name, data):
     (tmp_path / name).write_bytes(data)
     assert read_terms(tmp_path / name, name) == ["不锈钢管", "bolts, hex"]
+    (tmp_path / name).write_bytes(b"")
+    with pytest.raises(FileError, match="no terms"):
+        read_terms(tmp_path / name, name)

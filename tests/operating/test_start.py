@@ -87,6 +87,11 @@ def test_migrate_gives_a_working_empty_installation(installation):
     assert "0 real and 0 fake" in installation.run("verify_model")
 
 
+def test_scores_are_utf_8_in_any_locale(installation):
+    (installation.folder / "leads.csv").write_text("id,product\n线索一,pump\n", "utf-8")
+    assert "线索一" in installation.run("score_leads", "leads.csv", PYTHONIOENCODING="cp1252")
+
+
 def test_colleagues_can_sign_in_at_another_address(installation):
     installation.add_users(boss="ADMIN")
     try:

@@ -44,6 +44,7 @@ def test_a_contact_is_erased_from_everything(admin, settings):
     admin.post(f"/leads/{own.pk}/dispute/", {"note": "Quillon again"})
     admin.post("/review/label/", {"leads": f"{own.pk}:0", "label": "fake", "note": "rang Quillon"})
     admin.post("/", {"product": "nut", "details": "M8 nuts, or call 138 0013 8000 today"})
+    Lead.objects.create(external_id="tel-13800138000", is_member=True, label="real")
     ListEntry.objects.create(value="13800138000", reason="fraud")
     worker.catch_up()
 
@@ -58,7 +59,7 @@ def test_a_contact_is_erased_from_everything(admin, settings):
     assert traces() == set()
     assert Lead.objects.get(product="nut").details == "M8 nuts, or call [erased] today"
     assert Lead.objects.get(external_id="2").phone == "13711112222"
-    assert label_counts() == [1, 2] and learner.differences() == [] and not search.index_some()
+    assert label_counts() == [2, 2] and learner.differences() == [] and not search.index_some()
     contact, tables = (
         Batch([Facts(phone="13800138000", company="Zyxwv Trading")], "CN"),
         live.status().model.counts.tables,
