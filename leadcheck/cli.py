@@ -1,6 +1,7 @@
 """The `leadcheck` command."""
 
 import gc
+import io
 import os
 import sys
 
@@ -21,6 +22,8 @@ def main() -> None:
         print(__version__)
         return
     configure()
+    if isinstance(sys.stdout, io.TextIOWrapper):  # scores are CSV in UTF-8, whatever the locale
+        sys.stdout.reconfigure(encoding="utf-8", newline="\n")
 
     import django
     from django.core.exceptions import ImproperlyConfigured

@@ -107,8 +107,7 @@ class LeadAdmin(LargeTableAdmin):
             self.message_user(
                 request, _("The search index is catching up, so recent leads may be missing."), "warning"
             )
-        newest = None if queryset.query.has_filters() else MOST_COUNTED + 1
-        return finding.matching(queryset, search_term, newest), False
+        return finding.matching(queryset, search_term, MOST_COUNTED), False
 
     def get_changelist_form(self, request: HttpRequest, **kwargs: Any) -> Any:
         return super().get_changelist_form(request, form=ListRowForm, **kwargs)

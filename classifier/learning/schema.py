@@ -43,8 +43,7 @@ def _tables() -> list[str]:
     if postgresql:
         search = [
             "CREATE TABLE IF NOT EXISTS derived_search (rowid bigint PRIMARY KEY, terms tsvector)",
-            "CREATE INDEX IF NOT EXISTS derived_search_terms ON derived_search USING gin (terms)"
-            " WITH (gin_pending_list_limit = 512)",
+            "CREATE INDEX IF NOT EXISTS derived_search_terms ON derived_search USING gin (terms)",
         ]
     else:
         search = [

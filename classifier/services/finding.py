@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
+from typing import Any
 
 from django.db.models import F, Q, QuerySet, Value
 from django.db.models.functions import Coalesce
@@ -15,6 +16,7 @@ from classifier.models.lead import LEAD_DATE
 
 PAGE_SIZE = 50
 NONE = "none"
+_FEW_MATCHES, _MANY_MATCHES = 100, 5000
 
 
 @dataclass(frozen=True)
@@ -53,29 +55,48 @@ def start_of(day: date) -> datetime:
     return timezone.make_aware(datetime.combine(day, time()))
 
 
-def _has_match(words: list[str]) -> bool:
-    query = search.matching(words, newest=1)
-    return bool(sql.rows(query.sql, *query.params))
+class _Search:
+    """By id, by phone number, or by every word. If no lead has the whole words, by their beginnings."""
+
+    def __init__(self, text: str, before: int | None) -> None:
+        condition, self._before = Q(external_id=(text := text.strip())), before
+        if (number := text.removeprefix("#")).isascii() and number.isdigit() and len(number) < 18:
+            condition |= Q(pk=int(number))
+        self._ids = list(Lead.objects.filter(condition).values_list("id", flat=True))
+        numbers = terms.number_terms(text, store.poll().region)
+        self._terms, self._every = numbers or terms.query_terms(text), not numbers
+        if not numbers and not self._finds(1, None):
+            self._terms = [word + "*" if len(word) > 2 else word for word in self._terms]
+
+    def _finds(self, count: int, before: int | None) -> bool:
+        if not self._terms:
+            return False
+        query = search.matching(self._terms, self._every, count, before)
+        return bool(sql.rows(f"SELECT count(*) FROM ({query.sql}) found", *query.params)[0][0] >= count)
+
+    def is_within(self, newest: int) -> bool:
+        return not self._finds(newest, self._before)
+
+    def among(self, leads: QuerySet[Lead], newest: int | None) -> QuerySet[Lead]:
+        if not self._terms:
+            return leads.filter(pk__in=self._ids)
+        found = search.matching(self._terms, self._every, newest, self._before)
+        return leads.filter(pk__in=search.including(found, self._ids))
 
 
 def matching(
-    leads: QuerySet[Lead], text: str, newest: int | None = None, before: int | None = None
+    leads: QuerySet[Lead], text: str, enough: int | None = None, before: int | None = None
 ) -> QuerySet[Lead]:
-    """By id, by phone number, or by every word. If no lead has the whole words, by their beginnings."""
-    text = text.strip()
-    condition = Q(external_id=text)
-    if (number := text.removeprefix("#")).isascii() and number.isdigit() and len(number) < 18:
-        condition |= Q(pk=int(number))
-    ids = Lead.objects.filter(condition).values_list("id", flat=True)
-    if keys := terms.number_terms(text, store.poll().region):
-        found = search.matching(keys, every=False, newest=newest, before=before)
-    elif words := terms.query_terms(text):
-        if not _has_match(words):
-            words = [word + "*" if len(word) > 2 else word for word in words]
-        found = search.matching(words, newest=newest, before=before)
-    else:
-        return leads.filter(pk__in=list(ids))
-    return leads.filter(pk__in=search.including(found, list(ids)))
+    """Given `enough`, matches older than that many may be left out: a common word matches most leads."""
+    found = _Search(text, before)
+    if found.is_within(_FEW_MATCHES):
+        return found.among(leads, _FEW_MATCHES)
+    if enough:
+        needed = enough + 2  # two may have been found by id, and be of any age
+        for newest in sorted({needed, max(needed, _MANY_MATCHES)}):
+            if (newer := found.among(leads, newest)).order_by().values("id")[needed - 1 :].exists():
+                return newer
+    return found.among(leads, None)
 
 
 def _filtered(filters: Filters) -> QuerySet[Lead]:
@@ -111,10 +132,10 @@ def all_matches(filters: Filters) -> QuerySet[Lead]:
 
 def _newest_first(filters: Filters, before: int | None) -> QuerySet[Lead]:
     """Within dates, by date: its index then gives the order, however many leads they span."""
-    leads = _filtered(filters)
+    leads: Any = _filtered(filters)
     if filters.q or not (filters.since or filters.until):
         return (leads.filter(pk__lt=before) if before else leads).order_by("-id")
-    if last := Lead.objects.filter(pk=before).values_list(LEAD_DATE, flat=True).first():
+    if before and (last := Lead.objects.filter(pk=before).values_list(LEAD_DATE, flat=True).first()):
         leads = leads.filter(Q(date__lt=last) | Q(pk__lt=before), date__lte=last)
     return leads.order_by("-date", "-id")
 
@@ -123,11 +144,7 @@ def page(filters: Filters, before: int | None) -> Page:
     """It is found by position, not by offset, so the last page costs what the first does."""
     leads = _newest_first(filters, before)
     is_behind = bool(filters.q) and not search.catch_up()
-    if not filters.q:
-        found = list(leads[: PAGE_SIZE + 1])
-    else:
-        # A common word matches most leads, and the newest few usually fill the page.
-        for newest in (2 * PAGE_SIZE, 100 * PAGE_SIZE, None):
-            if len(found := list(matching(leads, filters.q, newest, before)[: PAGE_SIZE + 1])) > PAGE_SIZE:
-                break
+    if filters.q:
+        leads = matching(leads, filters.q, PAGE_SIZE + 1, before)
+    found = list(leads[: PAGE_SIZE + 1])
     return Page(found[:PAGE_SIZE], found[PAGE_SIZE - 1].pk if len(found) > PAGE_SIZE else None, is_behind)
