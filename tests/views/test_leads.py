@@ -85,7 +85,7 @@ def test_pages_make_a_fixed_number_of_queries(trained, admin):
             counts.append(len(made))
         return counts
 
-    assert all(later <= earlier for earlier, later in zip(queries(100), queries(600)))
+    assert all(later <= earlier for earlier, later in zip(queries(300), queries(900)))
 
 
 def test_the_overview_links_to_what_it_counts(example, operator, reviewer):
