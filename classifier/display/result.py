@@ -1,6 +1,7 @@
 """A result as its page shows it: the verdict, then the reasons, then the arithmetic."""
 
 import math
+import re
 from collections import defaultdict
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -21,6 +22,7 @@ from classifier.scoring.model import CALIBRATION, TITLES
 from classifier.services.checks import Result
 
 _REASONS = 4
+_WITHOUT_OUTER_MARKS = re.compile(r"\w(?:.*\w)?", re.DOTALL)
 _FAINTEST_STEP = 0.005
 
 
@@ -103,7 +105,8 @@ class ResultView:
             found.append(mark)
         ranked = sorted(found, key=lambda mark: -abs(mark.push))
         texts = (self._text(mark)[mark.start : mark.end] for mark in ranked if _side(mark.push) == side)
-        return [f"“{shortened(text)}”" for text in dict.fromkeys(texts) if any(map(str.isalnum, text))][:3]
+        trimmed = dict.fromkeys(match[0] for text in texts if (match := _WITHOUT_OUTER_MARKS.search(text)))
+        return [f"“{shortened(text)}”" for text in trimmed][:3]
 
     def _text(self, mark: Mark) -> str:
         return str(getattr(self.facts, mark.field))

@@ -6,7 +6,7 @@ from leadcheck import cli
 
 
 def add_endpoint():
-    from django.urls import path
+    from django.urls import include, path
     from ninja import NinjaAPI
 
     from classifier.models import Settings
@@ -14,8 +14,9 @@ def add_endpoint():
 
     bare = NinjaAPI(urls_namespace="bare")
     bare.post("/call")(lambda request: {"alpha": Settings.objects.get(pk=1).alpha})
-    # Under the API's prefix, so that it skips the same middleware.
-    urls.urlpatterns.insert(0, path("api/v1/bare/", bare.urls))
+    # Under the API's prefix it skips the pages' middleware, as the API does.
+    routes = bare.urls[0]
+    urls.urlpatterns[:0] = [path(prefix, include(routes)) for prefix in ("api/v1/bare/", "bare/")]
 
 
 cli.configure()

@@ -5,12 +5,13 @@ import re
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 import requests
 
 from tests.benchmarks import leads, timing
-from tests.installation import PASSWORD, ROOT
+from tests.installation import PASSWORD, ROOT, wait_for
 
 _TRIES = 21
 _LOAD = """
@@ -100,8 +101,27 @@ def pages(visitor, size):
     return {name: timing.median(work, _TRIES) for name, work in works.items()}
 
 
+def score_a_file(visitor, path):
+    """From the upload, through the preview, to the downloaded result."""
+
+    def wait_for_link(link):
+        wait_for(lambda: link in visitor.get(job).text or time.sleep(0.2), 600)
+
+    with path.open("rb") as file:
+        job = visitor.send_form("/files/", {"file": file}, kind="score").url.removesuffix("preview/")
+    wait_for_link('name="start"')
+    visitor.send_form(job.removeprefix(visitor.url) + "preview/", start="")
+    wait_for_link("/result/")
+    visitor.get(job + "result/")
+
+
+def export(visitor):
+    for _ in visitor.get(f"{visitor.url}/leads/export.csv", stream=True).iter_content(2**20):
+        pass
+
+
 def request_rates(server, token):
-    """Requests a second to the score endpoint and to the bare one, by wrk."""
+    """Requests a second to the score endpoint and to the bare one's two addresses, by wrk."""
     with tempfile.TemporaryDirectory() as folder:
         bodies, script = Path(folder, "bodies"), Path(folder, "load.lua")
         bodies.write_text("\n".join(map(json.dumps, _new_leads(20_000, seed=22))))
@@ -109,11 +129,11 @@ def request_rates(server, token):
 
         def rate(path):
             options = ["-t1", "-c16", "-d4s", "-s", script, "-H", f"Authorization: Bearer {token}"]
-            report = subprocess.check_output(["wrk", *options, f"{server.url}/api/v1/{path}"], text=True)
+            report = subprocess.check_output(["wrk", *options, server.url + path], text=True)
             assert "Non-2xx" not in report and "errors" not in report, report
             return float(re.search(r"Requests/sec:\s+(\S+)", report)[1])
 
-        found = [[rate("score"), rate("bare/call")] for _ in range(3)]
+        found = [[rate("/api/v1/score"), rate("/api/v1/bare/call"), rate("/bare/call")] for _ in range(3)]
     return [sorted(rates)[1] for rates in zip(*found)]
 
 

@@ -62,18 +62,26 @@ def _relabel(site):
     }
 
 
-def _serve(site, size):
+def _serve(site, folder, size):
     token = site.run("create_token", "benchmark")
     site.run("worker", "--once")
+    assert site.python("print(bool(FittedWeights.objects.last().weights))") == "True", (
+        "all the evidence must decide"
+    )
     server = served.start(site)
-    ours, bare = served.request_rates(server, token)
+    ours, bare, with_middleware = served.request_rates(server, token)
     found = {
         "`POST /api/v1/score`, requests/s": f"{ours:,.0f}",
-        "Bare endpoint, requests/s": f"{bare:,.0f} ({ours / bare:.2f} of it)",
+        "Bare endpoint, behind the pages' middleware": f"{with_middleware:,.0f} ({ours / with_middleware:.2f}x)",
+        "Bare endpoint, skipping it as the API does": f"{bare:,.0f} ({ours / bare:.2f}x)",
     }
-    found |= {
-        name: duration(value) for name, value in served.pages(served.Visitor(server, token), size).items()
-    }
+    visitor = served.Visitor(server, token)
+    times = served.pages(visitor, size)
+    times[f"Upload, score and download {_SCORED_ROWS:,} rows"] = timing.seconds(
+        lambda: served.score_a_file(visitor, folder / "new.csv")
+    )
+    times["Download all leads as CSV"] = timing.seconds(lambda: served.export(visitor))
+    found |= {name: duration(value) for name, value in times.items()}
     serving, worker = served.peak_megabytes(server)
     server.process.terminate()
     server.process.wait()
@@ -98,7 +106,7 @@ def _other_commands(site, folder):
 def _at_size(size):
     with tempfile.TemporaryDirectory() as scratch, Installation((folder := Path(scratch)) / "site") as site:
         found = _import(site, folder, size) | _score_file(site, folder) | _relabel(site)
-        return found | _serve(site, size) | _other_commands(site, folder)
+        return found | _serve(site, folder, size) | _other_commands(site, folder)
 
 
 def main():
