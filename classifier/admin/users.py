@@ -46,6 +46,7 @@ admin.site.unregister([User, Group])
 @admin.register(User)
 class UserAdmin(auth_admin.UserAdmin):
     form, add_form = ChangeForm, AddForm
+    add_form_template = "admin/change_form.html"  # Django's own adds a sentence that it has not translated
     fieldsets = (
         (None, {"fields": ("username", "password", "role", "is_active", "first_name", "last_name")}),
     )

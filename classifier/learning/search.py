@@ -78,7 +78,8 @@ def _on_postgresql(query: str, older: str, newest: int | None) -> RawSQL:
     return RawSQL(
         f"WITH recent AS (SELECT rowid FROM ({window}) newest WHERE terms @@ %s::tsquery LIMIT {newest})"
         f" SELECT rowid FROM recent UNION"
-        f" (SELECT rowid + 0 {found} AND (SELECT count(*) FROM recent) < {newest} ORDER BY 1 DESC LIMIT {newest})",
+        f" (SELECT rowid + 0 {found} AND (SELECT count(*) FROM recent) < {newest}"
+        f" ORDER BY 1 DESC LIMIT {newest})",
         [query, query],
     )
 

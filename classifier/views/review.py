@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST
 
 from classifier.display.phrases import what_moved
 from classifier.forms.review import LabelForm, SkipForm
-from classifier.models import Label, LabelAction
+from classifier.models import Label, LabelAction, LabelEvent
 from classifier.services import Refusal, labels, queue
 from classifier.services.roles import Role
 from classifier.views.access import is_partial, needs
@@ -25,12 +25,14 @@ def _remember(request: Any, name: str, value: int) -> None:
 def _desk(request: Any, **notices: str) -> HttpResponse:
     order, skipped = request.session.get("order", "oldest"), request.session.get("skipped", [])
     lead = queue.next_lead(request.user, order, skipped)
+    last_step = (request.session.get("steps") or [0])[-1]
     context: dict[str, Any] = {
         "order": order,
         "waiting": queue.size(),
         "most_counted": queue.COUNT_SHOWN,
         "has_skipped": bool(skipped),
-        "last_step": (request.session.get("steps") or [None])[-1],
+        "last_step": last_step,
+        "last_labelled": LabelEvent.objects.filter(action=last_step).values_list("lead_id", flat=True)[:1],
         "reasons": LabelAction.Reason.choices,
         **notices,
     }

@@ -1,4 +1,4 @@
-"""Five-fold log loss through `import_leads` and `score_leads`: `python -m tests.benchmarks.accuracy [FILE...]`
+"""Five-fold log loss through the product's commands: `python -m tests.benchmarks.accuracy [FILE...]`
 
 A file has the public columns and a `fold`. By default, those in ../shared/data are used.
 """

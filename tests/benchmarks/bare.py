@@ -1,4 +1,4 @@
-"""The `leadcheck` command with one more endpoint, which makes one ORM query. Serving processes import it too."""
+"""The `leadcheck` command with a bare endpoint: one ORM query. Serving processes import this too."""
 
 import django
 

@@ -1,4 +1,4 @@
-"""Measurements and peers that run inside an installation: `python -m tests.benchmarks.inside NAME ARGUMENT...`"""
+"""Measurements and peers that run inside an installation, each in a process of its own."""
 
 import json
 import sys

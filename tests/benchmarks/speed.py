@@ -65,9 +65,7 @@ def _relabel(site):
 def _serve(site, folder, size):
     token = site.run("create_token", "benchmark")
     site.run("worker", "--once")
-    assert site.python("print(bool(FittedWeights.objects.last().weights))") == "True", (
-        "all the evidence must decide"
-    )
+    assert site.python("print(FittedWeights.objects.last().weights)") != "None", "the flags alone decide"
     server = served.start(site)
     ours, bare, with_middleware = served.request_rates(server, token)
     found = {

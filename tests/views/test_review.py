@@ -18,6 +18,7 @@ def test_a_label_gives_a_receipt_and_the_next_lead(waiting, reviewer):
     page = reviewer.post("/review/label/", sent)
     assertContains(page, "fake leads with details: 0 → 1")
     assert page.context["lead"] == waiting[1]
+    assertContains(reviewer.get("/review/"), f"You last labelled lead {waiting[0].pk}.")
     timeline = reviewer.get(waiting[0].get_absolute_url())
     for text in ("Checked", "Review desk · reviewer", "Advert", "sells pipes"):
         assertContains(timeline, text)
