@@ -10,7 +10,7 @@ from classifier.bayes import FAKE, LABELS, REAL, Array, categorical, metrics
 from classifier.bayes.logistic import probability
 from classifier.evidence.batch import Facts, batches
 from classifier.evidence.flags import FLAGS
-from classifier.evidence.kinds.text import WORDS, token_ratios
+from classifier.evidence.kinds.text import WORDS
 from classifier.learning import live
 from classifier.learning.sample import Sample, labelled_sample
 from classifier.scoring import fitting, report
@@ -95,7 +95,7 @@ def _telling_words(sample: Sample, model: Model) -> tuple[list[report.TellingWor
         counts = table.get(buckets)
         # The log-ratio over its standard error, so that a word met twice does not lead the list.
         strength = (
-            token_ratios(table, counts) / np.sqrt((1 / (counts + 0.5)).sum(axis=1)) * (counts.sum(axis=1) > 2)
+            WORDS.ratios(table, counts) / np.sqrt((1 / (counts + 0.5)).sum(axis=1)) * (counts.sum(axis=1) > 2)
         )
         order = strength.argsort()
         for at in (*order[: 8 * _LISTED], *order[-8 * _LISTED :]):

@@ -8,7 +8,7 @@ from classifier.bayes import FAKE, REAL, Array, multinomial
 from classifier.evidence.batch import Batch, Facts, Rows, batches
 from classifier.evidence.flags import FLAGS
 from classifier.evidence.kinds import KINDS
-from classifier.evidence.kinds.text import TOKEN_ALPHA, WORDS, TokenKind, token_ratios
+from classifier.evidence.kinds.text import WORDS, TokenKind
 from classifier.evidence.tokens import Tokens
 from classifier.scoring.model import COLUMNS, TERMS, Model, Weights
 
@@ -76,7 +76,7 @@ def _token_pushes(
     """Each token with its counts and its share of the kind's term."""
     table, tokens = model.counts.tables[kind.name], batch.once(kind.tokens)
     counts = table.get(kind.buckets(tokens))
-    ratios = token_ratios(table, counts)
+    ratios = kind.ratios(table, counts)
     first = COLUMNS.index(kind.name)
     ratios *= np.where(ratios > 0, weights.coefficients[first], weights.coefficients[first + 1])
     return tokens, counts, ratios * kind.channel(batch).scales.take(tokens.fields >> 1)
@@ -91,7 +91,7 @@ def _strongest_words(model: Model, weights: Weights, batch: Batch) -> list[tuple
     near_top = np.arange(len(order)) - leads.searchsorted(leads) < _CANDIDATES
     order = order[near_top]
     counts = counts.take(order, axis=0)
-    chances = multinomial.likelihoods(counts, table.totals, table.vocabulary or 1, TOKEN_ALPHA)
+    chances = multinomial.likelihoods(counts, table.totals, table.vocabulary or 1, WORDS.alphas(table))
     columns = (leads[near_top], tokens.starts[order], tokens.ends[order], pushes[order], counts, chances)
     found: list[dict[str, Word]] = [{} for _ in range(batch.size)]
     string, taken = batch.text.string, set[int]()

@@ -50,7 +50,7 @@ def test_multinomial(table, alpha):
     rows, labels = table
     rows[0] += 1  # every token is in the vocabulary
     counts = by_class(rows, labels)
-    ratios = multinomial.log_ratios(counts, counts.sum(axis=0), 4, alpha)
+    ratios = multinomial.log_ratios(counts, counts.sum(axis=0), 4, (alpha, alpha))
     assert_equal(rows @ ratios, labels, MultinomialNB(alpha=alpha), rows)
 
 
@@ -72,7 +72,7 @@ def test_the_spam_example():
     normal = Counter("开会 信息 详见 邮件 最新 信息".split(" "))  # noqa: SIM905
     spam = Counter("点击 更多 信息 最新 产品 信息 点击 链接".split(" "))  # noqa: SIM905
     counts = np.array([[normal[word], spam[word]] for word in ("最新", "产品", "点击", "链接", "产品")])
-    smoothing = np.array([normal.total(), spam.total()]), len(normal | spam), 1
+    smoothing = np.array([normal.total(), spam.total()]), len(normal | spam), (1, 1)
     chances = multinomial.likelihoods(counts, *smoothing)
     assert (chances[2, 1], chances[0, 0]) == (3 / 17, 2 / 15)
     assert chances.prod(axis=0) / 2 == pytest.approx([1 / 759375, 24 / 1419857])

@@ -19,7 +19,6 @@ def add_endpoint():
     urls.urlpatterns[:0] = [path(prefix, include(routes)) for prefix in ("api/v1/bare/", "bare/")]
 
 
-cli.configure()
 django.setup()
 add_endpoint()
 if __name__ == "__main__":

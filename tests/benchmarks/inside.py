@@ -5,9 +5,6 @@ import sys
 
 import django
 
-from leadcheck.cli import configure
-
-configure()
 django.setup()
 
 from django.db import connection  # noqa: E402

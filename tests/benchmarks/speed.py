@@ -67,10 +67,10 @@ def _serve(site, folder, size):
     site.run("worker", "--once")
     assert site.python("print(FittedWeights.objects.last().weights)") != "None", "the flags alone decide"
     server = served.start(site)
-    ours, bare, with_middleware = served.request_rates(server, token)
+    ours, bare, slower = served.request_rates(server, token)
     found = {
         "`POST /api/v1/score`, requests/s": f"{ours:,.0f}",
-        "Bare endpoint, behind the pages' middleware": f"{with_middleware:,.0f} ({ours / with_middleware:.2f}x)",
+        "Bare endpoint, behind the pages' middleware": f"{slower:,.0f} ({ours / slower:.2f}x)",
         "Bare endpoint, skipping it as the API does": f"{bare:,.0f} ({ours / bare:.2f}x)",
     }
     visitor = served.Visitor(server, token)

@@ -6,13 +6,13 @@ from itertools import pairwise
 import numpy as np
 from xxhash import xxh3_64_intdigest
 
-from classifier.bayes import Array
+from classifier.bayes import Array, multinomial
 from classifier.evidence import gettext_noop
 from classifier.evidence.batch import Batch
 from classifier.evidence.contacts import company_key
 from classifier.evidence.flags import FLAGS
 from classifier.evidence.kinds.base import Kind
-from classifier.evidence.kinds.text import token_ratios
+from classifier.evidence.kinds.text import TOKEN_ALPHA
 from classifier.evidence.tables import KeyedTable, Table
 
 # Many unrelated buyers write the same short text, such as a bare product name.
@@ -45,7 +45,8 @@ class RecordKind(Kind):
         counts = table.get(batch.once(self.keys))
         if own is not None:
             counts = np.maximum(counts - own, 0)
-        return np.maximum(token_ratios(table, counts)[:, None] * _SIDES, 0) * _SIDES
+        ratios = multinomial.log_ratios(counts, table.totals, table.vocabulary, (TOKEN_ALPHA, TOKEN_ALPHA))
+        return np.maximum(ratios[:, None] * _SIDES, 0) * _SIDES
 
     def precedents(self, batch: Batch, table: Table) -> dict[str, tuple[bool | None, Array]]:
         return {self.name: (None, table.get(batch.once(self.keys))[0])}

@@ -13,6 +13,7 @@ from classifier.evidence.tables import Table
 from classifier.evidence.tokens import Tokens, mixed
 
 TOKEN_ALPHA = 0.1
+_CROWDING = 0.5
 _BUCKET_MASK = np.array(2**BUCKET_BITS - 1, np.uint32)
 _FIRST_KEYS = np.arange(MAX_LEADS + 1, dtype=np.uint32) << BUCKET_BITS
 
@@ -31,10 +32,6 @@ class Channel(NamedTuple):
         return cls(buckets, bounds[:-1], sizes, np.sign(sizes) / np.sqrt(sizes + 1.0))
 
 
-def token_ratios(table: Table, counts: Array) -> Array:
-    return multinomial.log_ratios(counts, table.totals, table.vocabulary, TOKEN_ALPHA)
-
-
 class TokenKind(Kind):
     """Gives the sums of the positive and of the negative log-ratios over sqrt(n + 1), and log(n + 1)."""
 
@@ -46,6 +43,13 @@ class TokenKind(Kind):
 
     def new_table(self) -> Table:
         return Table(2**self._bits)
+
+    def alphas(self, table: Table) -> list[float]:
+        """These grow with the average bucket's count, so that collisions in a full table are not evidence."""
+        return [TOKEN_ALPHA + _CROWDING * total / 2**self._bits for total in table.totals.tolist()]
+
+    def ratios(self, table: Table, counts: Array) -> Array:
+        return multinomial.log_ratios(counts, table.totals, table.vocabulary, self.alphas(table))
 
     def buckets(self, tokens: Tokens) -> Array:
         return mixed(tokens.hashes) >> self._shift
@@ -72,7 +76,7 @@ class TokenKind(Kind):
         sizes, counts = channel.sizes, table.get(channel.buckets)
         if own is not None:
             counts = np.maximum(counts - own.repeat(sizes, axis=0), 0)
-        ratios = token_ratios(table, counts)
+        ratios = self.ratios(table, counts)
         # A 0 after the last lead gives an empty one somewhere to start; its sums are cleared below.
         sides = np.zeros((2, len(ratios) + 1))
         np.maximum(ratios, 0.0, out=sides[0, :-1])
