@@ -15,7 +15,8 @@ from classifier.evidence.flags import DERIVED_FROM
 from classifier.files import FileError, layout
 from classifier.files.reading import Chunk, Reader
 from classifier.files.validation import Validated
-from classifier.learning import learner, weights
+from classifier.learning import weights
+from classifier.learning.helper import Helper
 from classifier.models import FilePart, Job, LabelAction, Lead, Settings, sql
 from classifier.models.lead import PUBLIC_FIELDS
 from classifier.services import jobs, labels, lead_files, repeats, rescoring
@@ -23,7 +24,7 @@ from classifier.services.roles import Role, role_of
 
 _GIVEN = tuple(f"{flag}_given" for flag in DERIVED_FROM)
 _CHANGES_LISTED = 100
-_ROWS_BETWEEN_LEARNING = 200_000
+_ROWS_WORTH_A_HELPER = 25_000
 
 
 def may_label(job: Job) -> bool:
@@ -129,19 +130,19 @@ def settle_model(run: jobs.Run) -> None:
 
 
 def _store_all(run: jobs.Run, validated: Validated, importer: _Importer) -> None:
-    position = learned = 0
-    for chunk in validated.good_chunks():
-        position += len(chunk.numbers)
-        if position <= run.job.rows_stored:
-            continue
-        run.progress("storing", run.job.rows_stored, validated.rows - validated.bad_rows)
-        try:
-            importer.store(chunk, position)
-        except IntegrityError:  # another writer stored one of these ids since they were looked up
-            importer.store(chunk, position)
-        if position - learned >= _ROWS_BETWEEN_LEARNING:
-            learner.drain()
-            learned = position
+    position = 0
+    with Helper() as helper:
+        for chunk in validated.good_chunks():
+            position += len(chunk.numbers)
+            if position <= run.job.rows_stored:
+                continue
+            run.progress("storing", run.job.rows_stored, validated.rows - validated.bad_rows)
+            try:
+                importer.store(chunk, position)
+            except IntegrityError:  # another writer stored one of these ids since they were looked up
+                importer.store(chunk, position)
+            if validated.rows - position >= _ROWS_WORTH_A_HELPER and any(chunk.columns["label"]):
+                helper.keep_learning()
 
 
 def import_file(run: jobs.Run, path: Path) -> None:

@@ -154,4 +154,4 @@ def peak_megabytes(server):
         )
 
     workers = found("-f", "leadcheck worker")
-    return [max(map(timing.peak_megabytes, group)) for group in (found() - workers, workers)]
+    return [max(map(timing.megabytes, group)) for group in (found() - workers, workers)]

@@ -1,6 +1,7 @@
 import statistics
 import subprocess
 import time
+from contextlib import suppress
 from pathlib import Path
 
 from tests.installation import ROOT
@@ -24,21 +25,24 @@ def side_by_side(works, times):
 
 
 def command(arguments, environment):
-    """Seconds and peak megabytes."""
+    """Seconds, and the most megabytes that it and its children held at once."""
     started = time.perf_counter()
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
     process = subprocess.Popen(list(map(str, arguments)), env=environment, cwd=ROOT, **quiet)
     peak = 0
     while process.poll() is None:
-        peak = max(peak, peak_megabytes(process.pid))
+        with suppress(OSError):  # a child has just ended
+            children = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()
+            peak = max(peak, sum(megabytes(pid, "VmRSS") for pid in (process.pid, *children)))
         time.sleep(0.01)
     assert process.returncode == 0, arguments
     return time.perf_counter() - started, peak
 
 
-def peak_megabytes(pid):
+def megabytes(pid, measure="VmHWM"):
+    """By default, the most that the process has held."""
     lines = Path(f"/proc/{pid}/status").read_text().splitlines()
-    return next((int(line.split()[1]) / 1024 for line in lines if line.startswith("VmHWM")), 0)
+    return next((int(line.split()[1]) / 1024 for line in lines if line.startswith(measure)), 0)
 
 
 def duration(value):
