@@ -14,9 +14,8 @@ from classifier.evidence.flags import FLAGS
 from classifier.learning import live
 from classifier.models import LabelAction, Lead, Token
 from classifier.models.lead import PUBLIC_FIELDS
+from classifier.models.sql import MAX_ID
 from classifier.services import checks, labels, tokens
-
-_MAX_ID = 2**63 - 1
 
 
 class Bearer(HttpBearer):
@@ -161,7 +160,7 @@ def get_model(request: HttpRequest) -> HttpResponse:
 @api.get("/decisions", response=_answers({200: schemas.Decisions}))
 def list_decisions(
     request: HttpRequest,
-    after: Annotated[int, Query(ge=0, le=_MAX_ID)] = 0,
+    after: Annotated[int, Query(ge=0, le=MAX_ID)] = 0,
     limit: Annotated[int, Query(ge=1, le=schemas.MAX_BATCH)] = 100,
 ) -> HttpResponse:
     """Label changes after a cursor, in order and with none left out."""

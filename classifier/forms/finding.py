@@ -6,9 +6,8 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.utils.translation import gettext_lazy as _
 
 from classifier.models import Label, LabelAction, Verdict
+from classifier.models.sql import MAX_ID
 from classifier.services.finding import NONE, Filters
-
-MAX_ID = 2**63 - 1
 
 
 def _choice(label: Any, choices: list[Any]) -> forms.ChoiceField:

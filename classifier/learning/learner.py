@@ -104,7 +104,7 @@ def _recount() -> None:
 
 
 def _has_more_than(table: str, bound: int | None) -> bool:
-    return bound is not None and bool(sql.rows(f"SELECT 1 FROM {table} LIMIT 1 OFFSET {bound}"))
+    return bound is not None and sql.has_more_than(table, bound)
 
 
 def drain(bound: int | None = None) -> bool:

@@ -41,14 +41,14 @@ def index_some(limit: int = _STEP) -> bool:
         sql.insert(
             "derived_search", ["rowid", "terms"], [(lead[0], " ".join(t)) for lead, t in zip(leads, terms)]
         )
-    if is_bulk and not sql.rows("SELECT 1 FROM derived_unindexed LIMIT 1 OFFSET %s", _STEP - 1):
+    if is_bulk and not sql.has_more_than("derived_unindexed", _STEP - 1):
         sql.rows("SELECT gin_clean_pending_list('derived_search_terms')")
     return True
 
 
 def catch_up() -> bool:
     """Index what is waiting, if that is quick. False while the index is behind."""
-    if sql.rows(f"SELECT 1 FROM derived_unindexed LIMIT 1 OFFSET {_ON_DEMAND}"):
+    if sql.has_more_than("derived_unindexed", _ON_DEMAND):
         return False
     index_some(_ON_DEMAND)
     return True

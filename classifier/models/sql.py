@@ -10,6 +10,7 @@ from django.db import connection
 T = TypeVar("T")
 # Well under SQLite's limit of 32,766 parameters.
 MAX_PARAMETERS = 5000
+MAX_ID = 2**63 - 1
 
 
 def on_postgresql() -> bool:
@@ -27,6 +28,10 @@ def run(statement: str, *parameters: Any) -> int:
     with connection.cursor() as cursor:
         cursor.execute(statement, parameters or None)
         return int(cursor.rowcount)
+
+
+def has_more_than(table: str, count: int) -> bool:
+    return bool(rows(f"SELECT 1 FROM {table} LIMIT 1 OFFSET {count}"))
 
 
 def marks(count: int) -> str:

@@ -103,9 +103,8 @@ def _filtered(filters: Filters) -> QuerySet[Lead]:
     leads = Lead.objects.alias(date=LEAD_DATE)
     for name in ("verdict", "label"):
         if value := getattr(filters, name):
-            if (
-                filters.since or filters.until
-            ):  # as an expression, or its index would be preferred to the date's
+            if filters.since or filters.until:
+                # As an expression, or its index would be preferred to the date's.
                 leads = leads.filter(Exact(Coalesce(name, Value(NONE)), value))
             else:
                 leads = leads.filter(**{name: None if value == NONE else value})
