@@ -6,7 +6,7 @@ from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext_lazy as _
 
-from classifier.services.roles import Role, role_of
+from classifier.services.site.roles import Role, role_of
 
 
 class AdminSite(admin.AdminSite):

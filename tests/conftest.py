@@ -10,8 +10,8 @@ from hypothesis import HealthCheck, settings
 
 from classifier.learning import learner, live, weights
 from classifier.models import Lead, Token
-from classifier.services import setup, tokens
-from classifier.services.roles import Role, set_role
+from classifier.services.site import api_tokens, setup
+from classifier.services.site.roles import Role, set_role
 from tests import samples
 from tests.installation import PASSWORD, Installation
 
@@ -95,7 +95,7 @@ def admin(sign_in):
 @pytest.fixture
 def api(db):
     """Calls the API with a token of the given scope."""
-    secrets = {scope: tokens.issue(Token(name=scope, scope=scope)) for scope in Token.Scope.values}
+    secrets = {scope: api_tokens.issue(Token(name=scope, scope=scope)) for scope in Token.Scope.values}
 
     def call(method, path, body=None, scope="submit"):
         send = getattr(Client(headers={"Authorization": f"Bearer {secrets[scope]}"}), method)

@@ -118,7 +118,7 @@ class Installation:
         self.run("migrate")
         self.python(
             "from django.contrib.auth.models import User\n"
-            "from classifier.services.roles import Role, set_role\n"
+            "from classifier.services.site.roles import Role, set_role\n"
             f"for name, role in {roles!r}.items():\n"
             f"    set_role(User.objects.create_user(name, password={PASSWORD!r}), Role[role])"
         )

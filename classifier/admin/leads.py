@@ -21,11 +21,12 @@ from classifier.display import percent, shortened
 from classifier.display.phrases import what_moved
 from classifier.evidence.flags import FLAGS
 from classifier.forms.lead import LeadForm
-from classifier.learning import search
 from classifier.models import Label, LabelAction, LabelEvent, Lead
 from classifier.models.lead import PUBLIC_FIELDS
-from classifier.services import finding, labels, rescoring
-from classifier.services.timeline import timeline
+from classifier.search import index, listing
+from classifier.services.checking import rescoring
+from classifier.services.review import labels
+from classifier.services.review.timeline import timeline
 
 
 def _refuse_if_changed(lead: Lead, is_stale: bool) -> None:
@@ -70,11 +71,11 @@ class LabelFilter(admin.SimpleListFilter):
     title, parameter_name = _("label"), "label"
 
     def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, Any]]:
-        return [*Label.choices, (finding.NONE, _("No label"))]
+        return [*Label.choices, (listing.NONE, _("No label"))]
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[Lead]) -> QuerySet[Lead]:
         value = self.value()
-        return queryset.filter(label=None if value == finding.NONE else value) if value else queryset
+        return queryset.filter(label=None if value == listing.NONE else value) if value else queryset
 
 
 @admin.register(Lead)
@@ -103,11 +104,11 @@ class LeadAdmin(LargeTableAdmin):
     ) -> tuple[Any, bool]:
         if not search_term.strip():
             return queryset, False
-        if not search.catch_up():
+        if not index.catch_up():
             self.message_user(
                 request, _("The search index is catching up, so recent leads may be missing."), "warning"
             )
-        return finding.matching(queryset, search_term, MOST_COUNTED), False
+        return listing.matching(queryset, search_term, MOST_COUNTED), False
 
     def get_changelist_form(self, request: HttpRequest, **kwargs: Any) -> Any:
         return super().get_changelist_form(request, form=ListRowForm, **kwargs)

@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from classifier.admin.base import LargeTableAdmin
 from classifier.evidence.folding import fold
 from classifier.models import LexiconTerm, ListEntry, Settings, Token
-from classifier.services import settings, tokens
+from classifier.services.site import api_tokens, settings
 
 
 @admin.register(Settings)
@@ -62,7 +62,7 @@ class TokenAdmin(admin.ModelAdmin):
         if change:
             obj.save()
         else:
-            request.new_secret = tokens.issue(obj)
+            request.new_secret = api_tokens.issue(obj)
 
     def response_add(self, request: Any, obj: Token, post_url_continue: str | None = None) -> HttpResponse:
         # A page of its own: a message would carry the secret through a cookie.

@@ -9,7 +9,7 @@ from django.contrib.auth import forms as auth_forms
 from django.contrib.auth.models import Group, User
 from django.utils.translation import gettext_lazy as _
 
-from classifier.services.roles import Role, assigned_role, set_role
+from classifier.services.site.roles import Role, assigned_role, set_role
 
 
 def _role_field() -> forms.Field:

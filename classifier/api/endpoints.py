@@ -15,12 +15,15 @@ from classifier.learning import live
 from classifier.models import LabelAction, Lead, Token
 from classifier.models.lead import PUBLIC_FIELDS
 from classifier.models.sql import MAX_ID
-from classifier.services import checks, labels, tokens
+from classifier.services.checking import checks
+from classifier.services.feed import events
+from classifier.services.review import labels
+from classifier.services.site import api_tokens
 
 
 class Bearer(HttpBearer):
-    def authenticate(self, request: HttpRequest, token: str) -> tokens.Caller | None:
-        return tokens.caller_with(token)
+    def authenticate(self, request: HttpRequest, token: str) -> api_tokens.Caller | None:
+        return api_tokens.caller_with(token)
 
 
 api = NinjaAPI(title="leadcheck", version="1", auth=Bearer(), urls_namespace="api")
@@ -165,7 +168,7 @@ def list_decisions(
 ) -> HttpResponse:
     """Label changes after a cursor, in order and with none left out."""
     _require(request, Token.Scope.SUBMIT)
-    events = labels.decisions_after(after, limit)
+    found = events.decisions_after(after, limit)
     decisions = [
         {
             "cursor": event.pk,
@@ -178,6 +181,6 @@ def list_decisions(
             "reason": (event.action and event.action.reason) or None,
             "at": event.created_at,
         }
-        for event in events
+        for event in found
     ]
-    return _json({"decisions": decisions, "cursor": events[-1].pk if events else after})
+    return _json({"decisions": decisions, "cursor": found[-1].pk if found else after})

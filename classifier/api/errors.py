@@ -8,8 +8,8 @@ from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from ninja import NinjaAPI
 from ninja.errors import AuthenticationError, HttpError, ValidationError
 
-from classifier.services.checks import DifferentContent
-from classifier.services.labels import Conflict
+from classifier.services.checking.checks import DifferentContent
+from classifier.services.review.labels import Conflict
 
 logger = logging.getLogger("leadcheck.api")
 

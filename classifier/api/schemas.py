@@ -23,7 +23,7 @@ from classifier.models.history import MAX_NOTE_LENGTH
 from classifier.models.lead import MAX_LENGTHS, NOTHING_TO_CHECK
 from classifier.models.validators import storable
 from classifier.scoring.explanation import Word
-from classifier.services.verdicts import Hit
+from classifier.services.checking.verdicts import Hit
 
 MAX_BATCH = 1000
 LabelName = Literal["real", "fake"]

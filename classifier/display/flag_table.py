@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from classifier.bayes import FAKE, REAL
 from classifier.evidence.batch import Facts
 from classifier.evidence.flags import FLAG_TITLES, FLAGS
-from classifier.services.checks import FlagCounts
+from classifier.services.checking.checks import FlagCounts
 
 _LONGEST_FRACTION = 10**7
 

@@ -9,8 +9,8 @@ from django.utils.translation import gettext as _
 from classifier.bayes.metrics import Rate, wilson
 from classifier.display.charts import at
 from classifier.models import LabelAction, Verdict
-from classifier.services.finding import NONE
-from classifier.services.overview import Overview
+from classifier.search.listing import NONE
+from classifier.services.reports.overview import Overview
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from django.utils.translation import gettext_lazy
 
 from classifier.bayes import FAKE, REAL
 from classifier.evidence.flags import FLAGS
-from classifier.services.checks import FlagCounts
+from classifier.services.checking.checks import FlagCounts
 
 # For each flag: without it, and with it.
 _WITH = {

@@ -19,7 +19,7 @@ from classifier.learning.live import LABELS_TO_TRUST
 from classifier.models import ListEntry
 from classifier.scoring.explanation import FAINTEST_REASON, REASONS, Mark
 from classifier.scoring.model import CALIBRATION, TITLES
-from classifier.services.checks import Result
+from classifier.services.checking.checks import Result
 
 _REASONS = 4
 _WITHOUT_OUTER_MARKS = re.compile(r"\w(?:.*\w)?", re.DOTALL)

@@ -8,7 +8,7 @@ from classifier.files import layout, limits
 from classifier.files.headers import DERIVED, REFERENCE
 from classifier.models import Job, Lead
 from classifier.models.lead import PUBLIC_FIELDS
-from classifier.services import lead_files
+from classifier.services.transfer import lead_files
 
 
 def field_title(name: str) -> str:

@@ -3,7 +3,7 @@ from django.utils.translation import gettext_lazy as _
 
 from classifier.models import Label, LabelAction
 from classifier.models.history import MAX_NOTE_LENGTH
-from classifier.services.related import SHOWN
+from classifier.search.related import SHOWN
 
 
 class SeenLeadsField(forms.RegexField):

@@ -10,8 +10,9 @@ from django.core.management.base import BaseCommand, CommandError
 
 from classifier.display.jobs import PHASES
 from classifier.files import FileError, layout
-from classifier.services import Refusal, upgrade
-from classifier.services.lead_files import PROBLEMS_LISTED
+from classifier.services import Refusal
+from classifier.services.site import upgrade
+from classifier.services.transfer.lead_files import PROBLEMS_LISTED
 
 _BAR_WIDTH = 30
 

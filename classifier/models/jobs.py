@@ -17,7 +17,7 @@ class Job(models.Model):
         ERASE = "erase", _("Erase a contact")
 
     class State(models.TextChoices):
-        QUEUED = "queued", _("Waiting")
+        WAITING = "queued", _("Waiting")
         RUNNING = "running", _("Running")
         ASKING = "asking", _("Needs your answer")
         DONE = "done", _("Done")
@@ -25,7 +25,7 @@ class Job(models.Model):
         UNDONE = "undone", _("Undone")
 
     kind = models.CharField(max_length=7, choices=Kind)
-    state = models.CharField(max_length=7, choices=State, default=State.QUEUED, db_index=True)
+    state = models.CharField(max_length=7, choices=State, default=State.WAITING, db_index=True)
     # What the worker does next: the kind's own work, or "preview" or "undo".
     step = models.CharField(max_length=7)
     user = actor()
@@ -55,7 +55,7 @@ class Job(models.Model):
 
     @property
     def is_busy(self) -> bool:
-        return self.state in (self.State.QUEUED, self.State.RUNNING)
+        return self.state in (self.State.WAITING, self.State.RUNNING)
 
 
 class FilePart(models.Model):

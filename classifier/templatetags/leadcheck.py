@@ -11,7 +11,8 @@ from classifier.display import phrases
 from classifier.evidence.contacts import mask_phones
 from classifier.learning import live
 from classifier.models import Lead, Verdict
-from classifier.services import masking, roles
+from classifier.services.privacy import masking
+from classifier.services.site import roles
 
 register = template.Library()
 register.filter("percent", display.percent)

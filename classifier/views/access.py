@@ -7,7 +7,7 @@ from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.utils.cache import patch_cache_control
 
-from classifier.services.roles import Role, role_of
+from classifier.services.site.roles import Role, role_of
 
 View = Callable[..., HttpResponseBase]
 

@@ -4,12 +4,14 @@ from typing import Any
 
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import path
 
 from classifier.display.result import ResultView
 from classifier.forms.lead import CheckForm
 from classifier.models import Check
-from classifier.services import checks, masking
-from classifier.services.roles import Role
+from classifier.services.checking import checks
+from classifier.services.privacy import masking
+from classifier.services.site.roles import Role
 from classifier.views.access import needs
 
 
@@ -36,3 +38,9 @@ def result(request: Any, check_id: int) -> HttpResponse:
         "now": now if has_moved else None,
     }
     return render(request, "check.html", context)
+
+
+urlpatterns = [
+    path("", check, name="check"),
+    path("checks/<int:check_id>/", result, name="result"),
+]

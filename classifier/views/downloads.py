@@ -4,7 +4,7 @@ from django.http import FileResponse, HttpResponseBase, StreamingHttpResponse
 from django.utils.http import content_disposition_header
 
 from classifier.files import writing
-from classifier.services import jobs
+from classifier.services.jobs import stored_files
 
 
 def file_response(name: str, blocks: Iterable[bytes]) -> StreamingHttpResponse:
@@ -16,7 +16,7 @@ def file_response(name: str, blocks: Iterable[bytes]) -> StreamingHttpResponse:
 def table_response(stem: str, kind: str, header: Sequence[str], rows: writing.Rows) -> HttpResponseBase:
     if kind == "csv":
         return file_response(f"{stem}.csv", writing.csv_blocks(header, rows))
-    file = jobs.scratch_file()
+    file = stored_files.scratch_file()
     writing.write(file, kind, header, rows)
     file.seek(0)
     return FileResponse(

@@ -1,30 +1,31 @@
 """Uploading a file, and following its job."""
 
-from dataclasses import asdict
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.http import Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import path, re_path
 from django.views.decorators.http import require_POST
 
 from classifier.display.jobs import PHASES, summary
-from classifier.forms.files import MappingForm, UploadForm, field_title
+from classifier.forms.files import UploadForm
 from classifier.models import FilePart, Job
-from classifier.services import file_scoring, importing, job_steps, jobs, lead_files, lexicon
-from classifier.services.roles import Role, role_of
+from classifier.services.jobs import steps, stored_files
+from classifier.services.site.roles import Role, role_of
+from classifier.services.transfer import importing, lexicon
 from classifier.views.access import is_partial, needs
 from classifier.views.downloads import file_response, table_response
 
 _JOBS_LISTED = 50
 
 
-def _jobs_of(user: Any) -> QuerySet[Job]:
+def jobs_of(user: Any) -> QuerySet[Job]:
     return Job.objects.all() if role_of(user) == Role.ADMIN else Job.objects.filter(user=user)
 
 
-def _has_upload(job: Job) -> bool:
+def has_upload(job: Job) -> bool:
     return job.parts.filter(role=FilePart.Role.HEAD).exists()
 
 
@@ -34,47 +35,30 @@ def files_page(request: Any) -> HttpResponse:
     form = UploadForm(*sent, is_admin=role_of(request.user) == Role.ADMIN)
     if form.is_valid():
         file = form.cleaned_data["file"]
-        return redirect(job_steps.upload(form.cleaned_data["kind"], request.user, file.name, file.size, file))
-    recent = _jobs_of(request.user).select_related("user").defer("outcome", "options").order_by("-id")
+        return redirect(steps.upload(form.cleaned_data["kind"], request.user, file.name, file.size, file))
+    recent = jobs_of(request.user).select_related("user").defer("outcome", "options").order_by("-id")
     return render(request, "files/list.html", {"form": form, "jobs": recent[:_JOBS_LISTED]})
 
 
 @needs(Role.OPERATOR)
 def job_page(request: Any, job_id: int) -> HttpResponse:
-    job = get_object_or_404(_jobs_of(request.user), pk=job_id)
+    job = get_object_or_404(jobs_of(request.user), pk=job_id)
     context = {"job": job, "phase": PHASES[job.phase]}
     if is_partial(request):
         if not job.is_busy:
             return HttpResponse(headers={"HX-Refresh": "true"})
         return render(request, "files/progress.html", context)
-    has_upload = _has_upload(job)
-    if job.state == Job.State.ASKING and job.outcome.get("question") == "preview" and has_upload:
+    is_kept = has_upload(job)
+    if job.state == Job.State.ASKING and job.outcome.get("question") == "preview" and is_kept:
         return redirect("preview", job.pk)
-    extra = {"summary": summary(job), "has_upload": has_upload, "can_undo": importing.can_be_undone(job)}
+    extra = {"summary": summary(job), "has_upload": is_kept, "can_undo": importing.can_be_undone(job)}
     return render(request, "files/job.html", context | extra)
-
-
-@needs(Role.OPERATOR)
-def preview(request: Any, job_id: int) -> HttpResponse:
-    job = get_object_or_404(_jobs_of(request.user), pk=job_id)
-    if job.state not in (Job.State.ASKING, Job.State.FAILED) or job.rows_stored or not _has_upload(job):
-        return redirect(job)
-    unread = (
-        file_scoring.UNREAD if job.kind == Job.Kind.SCORE else () if importing.may_label(job) else ("label",)
-    )
-    form = MappingForm(request.POST.dict(), job, unread)
-    found = lead_files.preview(form.table, form.options(), unread)
-    if "start" in request.POST and form.is_valid() and not found.error:
-        job_steps.answer(job, reading=asdict(form.options()), skip_invalid=False, overlap=None)
-        return redirect(job)
-    context = {"job": job, "form": form, "preview": found, "titles": list(map(field_title, found.fields))}
-    return render(request, "files/preview.html", context | {"labels_barred": unread == ("label",)})
 
 
 @needs(Role.OPERATOR)
 @require_POST
 def answer(request: Any, job_id: int) -> HttpResponse:
-    job = get_object_or_404(_jobs_of(request.user), pk=job_id)
+    job = get_object_or_404(jobs_of(request.user), pk=job_id)
     answers: dict[tuple[str, Any], dict[str, Any]] = {
         (Job.State.ASKING, "skip_invalid"): {"skip_invalid": True},
         (Job.State.ASKING, "skip_overlap"): {"overlap": "skip"},
@@ -84,8 +68,8 @@ def answer(request: Any, job_id: int) -> HttpResponse:
     chosen = answers.get((job.state, request.POST.get("answer")))
     if chosen and "update" in chosen and role_of(request.user) < Role.ADMIN:
         raise PermissionDenied
-    if chosen and _has_upload(job):
-        job_steps.answer(job, **chosen)
+    if chosen and has_upload(job):
+        steps.answer(job, **chosen)
     return redirect(job)
 
 
@@ -94,19 +78,29 @@ def answer(request: Any, job_id: int) -> HttpResponse:
 def undo(request: Any, job_id: int) -> HttpResponse:
     job = get_object_or_404(Job, pk=job_id)
     if importing.can_be_undone(job):
-        job_steps.undo(job, request.user)
+        steps.undo(job, request.user)
     return redirect(job)
 
 
 @needs(Role.OPERATOR)
 def download(request: Any, job_id: str, role: str) -> HttpResponseBase:
-    job = get_object_or_404(_jobs_of(request.user), pk=int(job_id))
+    job = get_object_or_404(jobs_of(request.user), pk=int(job_id))
     name = job.outcome.get("result_name") if role == FilePart.Role.RESULT else "problems.csv"
     if job.is_busy or not name or not job.parts.filter(role=role).exists():
         raise Http404
-    return file_response(name, jobs.blocks(job, role))
+    return file_response(name, stored_files.blocks(job, role))
 
 
 @needs(Role.REVIEWER)
 def export_lexicon(request: Any, kind: str) -> HttpResponseBase:
     return table_response("lexicon", kind, lexicon.HEADER, lexicon.rows())
+
+
+urlpatterns = [
+    re_path(r"^lexicon/export\.(?P<kind>csv|xlsx)$", export_lexicon, name="export_lexicon"),
+    path("files/", files_page, name="files"),
+    path("files/<int:job_id>/", job_page, name="job"),
+    path("files/<int:job_id>/answer/", answer, name="answer"),
+    path("files/<int:job_id>/undo/", undo, name="undo_import"),
+    re_path(r"^files/(?P<job_id>[0-9]+)/(?P<role>result|problems)/$", download, name="download"),
+]

@@ -5,16 +5,23 @@ from typing import Any
 from django.contrib import messages
 from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import path, re_path
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from classifier.display.result import ResultView
-from classifier.forms.finding import FilterForm
+from classifier.forms.filters import FilterForm
 from classifier.forms.review import NoteForm
 from classifier.models import Job, Lead
-from classifier.services import Refusal, checks, exporting, finding, job_steps, masking, queue, related
-from classifier.services.roles import Role
-from classifier.services.timeline import timeline
+from classifier.search import listing, related
+from classifier.services import Refusal
+from classifier.services.checking import checks
+from classifier.services.jobs import steps
+from classifier.services.privacy import masking
+from classifier.services.review import queue
+from classifier.services.review.timeline import timeline
+from classifier.services.site.roles import Role
+from classifier.services.transfer import exporting
 from classifier.views.access import needs
 from classifier.views.downloads import table_response
 
@@ -25,7 +32,7 @@ _QUICK_WORKBOOK_ROWS = 5000
 @needs(Role.OPERATOR)
 def lead_list(request: Any) -> HttpResponse:
     form = FilterForm(request.GET)
-    page = finding.page(form.filters(request.user), form.cleaned_data["before"]) if form.is_valid() else None
+    page = listing.page(form.filters(request.user), form.cleaned_data["before"]) if form.is_valid() else None
     return render(request, "leads/list.html", {"form": form, "page": page})
 
 
@@ -35,10 +42,10 @@ def export(request: Any, kind: str) -> HttpResponseBase:
     if not form.is_valid():
         return render(request, "leads/list.html", {"form": form}, status=400)
     filters = form.filters(request.user)
-    leads = finding.all_matches(filters)
+    leads = listing.all_matches(filters)
     if kind == "xlsx" and exporting.has_more_than(leads, _QUICK_WORKBOOK_ROWS):
         chosen = exporting.FILTERS.dump_python(filters, mode="json")
-        return redirect(job_steps.start(Job.Kind.EXPORT, request.user, is_quick=False, filters=chosen))
+        return redirect(steps.start(Job.Kind.EXPORT, request.user, is_quick=False, filters=chosen))
     return table_response("leads", kind, exporting.HEADER, exporting.rows(leads, request.user))
 
 
@@ -69,3 +76,11 @@ def dispute(request: Any, lead_id: int) -> HttpResponse:
     except Refusal as refusal:
         messages.error(request, str(refusal))
     return redirect(lead)
+
+
+urlpatterns = [
+    path("leads/", lead_list, name="leads"),
+    re_path(r"^leads/export\.(?P<kind>csv|xlsx)$", export, name="export"),
+    path("leads/<int:lead_id>/", lead_page, name="lead"),
+    path("leads/<int:lead_id>/dispute/", dispute, name="dispute"),
+]

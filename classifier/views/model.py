@@ -6,6 +6,7 @@ from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import path
 from django.utils.translation import gettext as _
 
 from classifier.display.flag_table import flag_table
@@ -14,12 +15,14 @@ from classifier.forms.site import LimitsForm, ThresholdForm
 from classifier.learning import live
 from classifier.models import Settings
 from classifier.scoring.report import Report
-from classifier.services import checks, reports, settings
-from classifier.services.roles import Role, role_of
+from classifier.services.checking import checks
+from classifier.services.reports import model_report
+from classifier.services.site import settings
+from classifier.services.site.roles import Role, role_of
 from classifier.views.access import is_partial, needs
 
 
-def _context(latest: reports.Latest, form: ThresholdForm, limits: LimitsForm) -> dict[str, Any]:
+def _context(latest: model_report.Latest, form: ThresholdForm, limits: LimitsForm) -> dict[str, Any]:
     with live.current() as now:
         counts = checks.flag_counts(now)
     context = {"now": now, "table": flag_table(counts), "latest": latest, "form": form, "limits": limits}
@@ -37,7 +40,7 @@ def _context(latest: reports.Latest, form: ThresholdForm, limits: LimitsForm) ->
 
 @needs(Role.OPERATOR)
 def model_page(request: Any) -> HttpResponse:
-    context = _context(reports.latest(), ThresholdForm(instance=Settings.load()), LimitsForm())
+    context = _context(model_report.latest(), ThresholdForm(instance=Settings.load()), LimitsForm())
     return render(request, "model/page.html", context)
 
 
@@ -49,7 +52,7 @@ def _suggested(report: Report, limits: dict[str, float]) -> dict[str, float]:
 @needs(Role.OPERATOR)
 def thresholds(request: Any) -> HttpResponse:
     """A GET previews or suggests, and a POST saves."""
-    latest, data = reports.latest(), request.POST or request.GET
+    latest, data = model_report.latest(), request.POST or request.GET
     limits = LimitsForm(data if "real_rejected" in data else None)
     if "suggest" in data and latest.report and limits.is_valid():
         data = _suggested(latest.report, limits.cleaned_data)
@@ -63,3 +66,9 @@ def thresholds(request: Any) -> HttpResponse:
             return redirect("model")
     template = "model/chooser.html" if is_partial(request) else "model/page.html"
     return render(request, template, _context(latest, form, limits))
+
+
+urlpatterns = [
+    path("model/", model_page, name="model"),
+    path("model/thresholds/", thresholds, name="thresholds"),
+]

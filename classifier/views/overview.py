@@ -1,13 +1,15 @@
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import path
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from classifier.display.overview import OverviewView
 from classifier.forms.site import TermForm
-from classifier.services import lexicon, overview
-from classifier.services.roles import Role
+from classifier.services.reports import overview
+from classifier.services.site.roles import Role
+from classifier.services.transfer import lexicon
 from classifier.views.access import needs
 
 
@@ -32,3 +34,9 @@ def add_term(request: HttpRequest) -> HttpResponse:
     else:
         messages.error(request, str(form.errors["term"][0]))
     return redirect("overview")
+
+
+urlpatterns = [
+    path("overview/", overview_page, name="overview"),
+    path("lexicon/add/", add_term, name="add_term"),
+]

@@ -4,14 +4,16 @@ from typing import Any
 
 from django.http import HttpResponse
 from django.shortcuts import render
+from django.urls import path
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from classifier.display.phrases import what_moved
 from classifier.forms.review import LabelForm, SkipForm
 from classifier.models import Label, LabelAction, LabelEvent
-from classifier.services import Refusal, labels, queue
-from classifier.services.roles import Role
+from classifier.services import Refusal
+from classifier.services.review import labels, queue
+from classifier.services.site.roles import Role
 from classifier.views.access import is_partial, needs
 from classifier.views.leads import lead_context
 
@@ -100,3 +102,11 @@ def undo(request: Any) -> HttpResponse:
     queue.release(request.user)
     queue.claim(request.user, min(action.events.values_list("lead_id", flat=True)))
     return _desk(request, done=_("Undone."), learned=what_moved(receipt.before, receipt.after))
+
+
+urlpatterns = [
+    path("review/", desk, name="review"),
+    path("review/label/", label, name="review_label"),
+    path("review/skip/", skip, name="review_skip"),
+    path("review/undo/", undo, name="review_undo"),
+]

@@ -1,24 +1,19 @@
-"""The first admin, the examples, erasure and the health check."""
-
-from typing import Any
+"""The first admin and the examples."""
 
 from django.contrib import messages
 from django.contrib.auth import login
-from django.db import DatabaseError
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import path
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from classifier.forms.site import EraseForm, FirstAdminForm
-from classifier.learning import learner, live
-from classifier.models import Job, Lead
-from classifier.services import exporting, job_steps, setup
-from classifier.services.roles import Role
+from classifier.forms.site import FirstAdminForm
+from classifier.learning import live
+from classifier.services.site import setup
+from classifier.services.site.roles import Role
 from classifier.views.access import needs
-
-_QUICK_ERASURE_LEADS = 2000
 
 
 @never_cache
@@ -42,19 +37,7 @@ def remove_examples(request: HttpRequest) -> HttpResponse:
     return redirect("check")
 
 
-@needs(Role.ADMIN)
-def erase(request: Any) -> HttpResponse:
-    form = EraseForm(request.POST if request.method == "POST" else None)
-    if not form.is_valid():
-        return render(request, "erase.html", {"form": form})
-    is_quick = not exporting.has_more_than(Lead.objects.all(), _QUICK_ERASURE_LEADS)
-    contact = {name: form.cleaned_data[name] for name in ("phone", "name")}
-    return redirect(job_steps.start(Job.Kind.ERASE, request.user, is_quick, **contact))
-
-
-@never_cache
-def health(request: HttpRequest) -> HttpResponse:
-    try:
-        return JsonResponse({"status": "ok", "model": "stale" if learner.is_far_behind() else "current"})
-    except DatabaseError:
-        return JsonResponse({"status": "database unavailable"}, status=503)
+urlpatterns = [
+    path("examples/remove/", remove_examples, name="remove_examples"),
+    path("setup/<str:key>/", first_admin, name="setup"),
+]

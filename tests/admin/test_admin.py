@@ -5,8 +5,8 @@ from django.contrib.auth.models import User
 from pytest_django.asserts import assertContains
 
 from classifier.models import LabelEvent, Lead, ListEntry, Settings, Token
-from classifier.services import checks
-from classifier.services.roles import Role, role_of
+from classifier.services.checking import checks
+from classifier.services.site.roles import Role, role_of
 from tests import samples
 from tests.conftest import label_counts
 from tests.installation import PASSWORD

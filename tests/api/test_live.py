@@ -14,7 +14,7 @@ from tests.installation import ROOT
 @pytest.fixture
 def served(installation):
     installation.run("migrate")
-    installation.python("from classifier.services import setup; setup.add_examples()")
+    installation.python("from classifier.services.site import setup; setup.add_examples()")
     return installation.start("--processes", 1)
 
 

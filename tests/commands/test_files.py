@@ -13,7 +13,7 @@ from classifier.files import reading
 from classifier.learning import learner, live
 from classifier.models import LabelEvent, Lead, LexiconTerm, ListEntry
 from classifier.models.lead import PUBLIC_FIELDS
-from classifier.services import importing
+from classifier.services.transfer import importing
 from tests import samples
 from tests.conftest import flag_counts, label_counts, run
 

@@ -10,8 +10,8 @@ import xlwt
 
 from classifier.files import FileError, layout, limits
 from classifier.files.reading import Reader
-from classifier.files.terms import read_terms
 from classifier.files.validation import Validated
+from classifier.files.word_lists import read_terms
 from classifier.models.lead import PUBLIC_FIELDS
 
 HEADER = ["external_id", "product", "details", "quantity", "phone", "posted_at", "is_member", "label"]

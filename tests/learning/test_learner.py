@@ -8,7 +8,11 @@ from django.test.utils import CaptureQueriesContext
 from classifier.learning import learner, live, schema, store, weights
 from classifier.models import LabelAction, LabelEvent, Lead, Settings, sql
 from classifier.scoring.counts import Counts
-from classifier.services import checks, labels, settings, worker
+from classifier.services.checking import checks
+from classifier.services.feed import events
+from classifier.services.jobs import worker
+from classifier.services.review import labels
+from classifier.services.site import settings
 from tests import samples
 from tests.conftest import label_counts, run
 from tests.installation import wait_for
@@ -109,7 +113,7 @@ def test_labels_given_at_the_same_moment_all_count_and_the_feed_misses_none():
             for lead in leads[number::3]:
                 labels.relabel(Lead.objects.filter(pk=lead.pk), "fake", LabelAction(source="api"))
         else:
-            wait_for(lambda: followed.extend(labels.decisions_after(cursor(), 7)) or len(followed) >= 90)
+            wait_for(lambda: followed.extend(events.decisions_after(cursor(), 7)) or len(followed) >= 90)
 
     def cursor():
         return followed[-1].pk if followed else 0
@@ -127,8 +131,8 @@ def test_a_change_that_commits_late_is_not_lost():
     slow.set_autocommit(False)
     slow.cursor().execute("INSERT INTO classifier_lead (product, label) VALUES ('slow', 'fake')")
     Lead.objects.create(product="quick", label="real")
-    [first] = labels.decisions_after(0, 10)
+    [first] = events.decisions_after(0, 10)
     slow.commit()
     slow.close()
-    assert [event.new for event in labels.decisions_after(first.pk, 10)] == ["fake"]
+    assert [event.new for event in events.decisions_after(first.pk, 10)] == ["fake"]
     assert label_counts() == [1, 1]

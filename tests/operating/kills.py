@@ -11,11 +11,11 @@ from tests import samples
 from tests.installation import kill, wait_for
 
 _UPLOAD = """
-from classifier.services import job_steps
-job_steps.QUICK_BYTES = 10**12
+from classifier.services.jobs import steps
+steps.QUICK_BYTES = 10**12
 with open({path!r}, "rb") as file:
-    job = job_steps.upload("import", None, "leads.csv", 1, file)
-job_steps.queue(job, "import", is_quick=False)
+    job = steps.upload("import", None, "leads.csv", 1, file)
+steps.queue(job, "import", is_quick=False)
 """
 _IMPORTED = """
 companies = list(Lead.objects.exclude(imported_by=None).values_list("company", flat=True))

@@ -10,7 +10,9 @@ from tests.installation import POSTGRESQL, Installation, wait_for
 STORED = Path(__file__).parent / "stored"
 A_DAYS_WORK = """
 from django.contrib.auth.models import User
-from classifier.services import checks, labels, queue
+from classifier.services.checking import checks
+from classifier.services.review import labels
+from classifier.services.review import queue
 user = User.objects.get()
 Settings.objects.update(alpha=0.5, fake_threshold=0.9)
 LexiconTerm.objects.create(term="钢管")
@@ -23,12 +25,12 @@ Lead.objects.filter(pk=1).update(label="real")  # still waiting in the change qu
 """
 KEEP_WRITING = """
 from classifier.models import Lead
-from classifier.services import checks
+from classifier.services.checking import checks
 while True:
     checks.submit(Lead(product="pump", label="real"))
 """
 READ_THE_CHECK = """
-from classifier.services import checks
+from classifier.services.checking import checks
 print(checks.result_of(Check.objects.get()).facts.product)
 """
 

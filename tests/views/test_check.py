@@ -2,7 +2,7 @@ import pytest
 from pytest_django.asserts import assertContains, assertNotContains
 
 from classifier.models import Check, Lead
-from classifier.services import setup
+from classifier.services.site import setup
 from tests.conftest import label_counts
 from tests.installation import PASSWORD
 

@@ -6,7 +6,7 @@ from pytest_django.asserts import assertContains
 
 from classifier.learning import learner
 from classifier.models import Lead, LexiconTerm
-from classifier.services import job_steps, worker
+from classifier.services.jobs import steps, worker
 from tests.conftest import label_counts
 from tests.files.test_reading import as_xlsx
 
@@ -58,7 +58,7 @@ def test_an_update_and_its_undo(admin):
 
 
 def test_a_large_file_is_the_workers(admin, monkeypatch):
-    monkeypatch.setattr(job_steps, "QUICK_BYTES", 0)
+    monkeypatch.setattr(steps, "QUICK_BYTES", 0)
     url = upload(admin, b"product\npump\n")
     assertContains(admin.get(url), "<progress")
     worker.run_a_job()

@@ -4,7 +4,7 @@ from django.test.utils import CaptureQueriesContext
 from pytest_django.asserts import assertContains, assertNotContains
 
 from classifier.models import FilePart, Job, Lead, LexiconTerm, Settings
-from classifier.services import worker
+from classifier.services.jobs import worker
 from classifier.views import leads
 from tests import samples
 

@@ -9,8 +9,9 @@ from django.test import Client
 from pytest_django.asserts import assertContains
 
 from classifier.models import Check, Lead, ListEntry
-from classifier.services import checks, worker
-from classifier.services.roles import Role
+from classifier.services.checking import checks
+from classifier.services.jobs import worker
+from classifier.services.site.roles import Role
 from leadcheck.logs import PrivateFormatter
 from tests.conftest import run
 from tests.installation import PASSWORD

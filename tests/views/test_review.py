@@ -2,7 +2,7 @@ import pytest
 from pytest_django.asserts import assertContains
 
 from classifier.models import LabelAction, Lead
-from classifier.services import checks
+from classifier.services.checking import checks
 from tests.conftest import flag_counts, label_counts
 
 

@@ -6,8 +6,8 @@ from django.test import Client
 from django.urls import URLResolver, get_resolver, reverse
 
 from classifier.models import FilePart, Job, Lead
-from classifier.services import checks
-from classifier.services.roles import Role
+from classifier.services.checking import checks
+from classifier.services.site.roles import Role
 
 ANYONE = 0
 LEAST_ROLE = {

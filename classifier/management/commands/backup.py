@@ -5,7 +5,7 @@ from typing import Any
 from django.core.management.base import CommandError
 
 from classifier.management import base
-from classifier.services import backup, upgrade
+from classifier.services.site import backup, upgrade
 
 
 class Command(base.Command):

@@ -6,7 +6,7 @@ from django.core.management.base import CommandError
 
 from classifier.management import base
 from classifier.models import Token
-from classifier.services import tokens
+from classifier.services.site import api_tokens
 
 
 class Command(base.Command):
@@ -22,4 +22,4 @@ class Command(base.Command):
             token.clean_fields(exclude=["digest"])
         except ValidationError as error:
             raise CommandError(f"name: {error.messages[0]}") from error
-        self.stdout.write(tokens.issue(token))
+        self.stdout.write(api_tokens.issue(token))

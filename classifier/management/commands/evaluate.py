@@ -10,7 +10,8 @@ from classifier.display import report as display
 from classifier.display.flag_table import flag_table
 from classifier.learning import live
 from classifier.management import base
-from classifier.services import checks, reports
+from classifier.services.checking import checks
+from classifier.services.reports import model_report
 
 
 class Command(base.Command):
@@ -20,7 +21,7 @@ class Command(base.Command):
         parser.add_argument("--json", action="store_true")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        if (report := reports.fresh()) is None:
+        if (report := model_report.fresh()) is None:
             raise CommandError("There is nothing to evaluate until both real and fake leads have labels.")
         with live.current(None) as now:
             counts = checks.flag_counts(now)

@@ -4,7 +4,7 @@ from typing import Any
 
 from classifier.files import writing
 from classifier.management import base
-from classifier.services import lexicon
+from classifier.services.transfer import lexicon
 
 
 class Command(base.Command):

@@ -8,7 +8,7 @@ from classifier.display.jobs import summary
 from classifier.files import writing
 from classifier.management import base
 from classifier.models import FilePart, Job
-from classifier.services import job_steps, jobs
+from classifier.services.jobs import steps, stored_files
 
 
 class Command(base.Command):
@@ -26,12 +26,12 @@ class Command(base.Command):
     def handle(self, *args: Any, **options: Any) -> None:
         chosen = {name: options[name] for name in ("skip_invalid", "update", "overlap")}
         chosen["reading"] = asdict(base.reading_options(options))
-        job = job_steps.run_from_command(Job.Kind.IMPORT, options["file"], chosen, self.show_progress)
+        job = steps.run_from_command(Job.Kind.IMPORT, options["file"], chosen, self.show_progress)
         outcome = job.outcome
         self.list_problems(outcome.get("problems", ()), outcome.get("unused", []))
         if options["problems"] and outcome.get("bad_rows"):
             with writing.replacing(options["problems"]) as file:
-                file.writelines(jobs.blocks(job, FilePart.Role.PROBLEMS))
+                file.writelines(stored_files.blocks(job, FilePart.Role.PROBLEMS))
         for row, lead_id, external_id, fields in outcome.get("changes", ()):
             self.tell(f"Row {row} differs from stored lead {external_id or lead_id} in: {', '.join(fields)}")
         if job.state == Job.State.DONE:

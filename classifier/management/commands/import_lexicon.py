@@ -7,7 +7,7 @@ from django.core.management.base import CommandError
 from classifier.display.jobs import summary
 from classifier.management import base
 from classifier.models import Job
-from classifier.services import job_steps
+from classifier.services.jobs import steps
 
 
 class Command(base.Command):
@@ -17,7 +17,7 @@ class Command(base.Command):
         parser.add_argument("file", type=Path)
 
     def handle(self, *args: Any, **options: Any) -> None:
-        job = job_steps.run_from_command(Job.Kind.LEXICON, options["file"], {}, self.show_progress)
+        job = steps.run_from_command(Job.Kind.LEXICON, options["file"], {}, self.show_progress)
         if job.state != Job.State.DONE:
             raise CommandError(job.error or "Another process has taken over this import.")
         self.stdout.write(" ".join(summary(job)))

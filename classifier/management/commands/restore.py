@@ -4,7 +4,7 @@ from typing import Any
 
 from classifier.management import base
 from classifier.models import Lead
-from classifier.services import backup
+from classifier.services.site import backup
 
 
 class Command(base.Command):

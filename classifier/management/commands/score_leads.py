@@ -6,7 +6,7 @@ from django.core.management.base import CommandError
 
 from classifier.files import writing
 from classifier.management import base
-from classifier.services import file_scoring, lead_files
+from classifier.services.transfer import file_scoring, lead_files
 
 
 class Command(base.Command):

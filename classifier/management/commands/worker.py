@@ -6,7 +6,7 @@ from argparse import SUPPRESS, ArgumentParser
 from typing import Any
 
 from classifier.management import base
-from classifier.services import worker
+from classifier.services.jobs import worker
 
 
 class Command(base.Command):

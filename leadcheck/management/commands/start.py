@@ -6,7 +6,7 @@ from django.conf import settings
 from django.core.management.base import BaseCommand
 from django.urls import reverse
 
-from classifier.services import setup, upgrade
+from classifier.services.site import setup, upgrade
 from leadcheck import serving
 
 

@@ -1,0 +1,1 @@
+"""Finding leads: the index, the filtered list, and related leads."""

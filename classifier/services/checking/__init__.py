@@ -1,0 +1,1 @@
+"""From a lead to its verdict, and keeping that verdict current."""

@@ -1,0 +1,1 @@
+"""Background work: jobs, their stored files, recurring chores and the worker."""

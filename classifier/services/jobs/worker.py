@@ -1,0 +1,89 @@
+"""The background worker. Any number may run: jobs and chores are claimed in the database."""
+
+import logging
+import threading
+from collections.abc import Callable
+
+from django.contrib.sessions.models import Session
+from django.db import connection
+from django.utils import timezone
+
+from classifier.learning import learner, live, weights
+from classifier.models import Lead
+from classifier.search import index
+from classifier.services.checking import rescoring
+from classifier.services.jobs import chores, leases, steps, stored_files
+from classifier.services.reports import model_report, overview
+
+logger = logging.getLogger("leadcheck.worker")
+_REST_SECONDS = 0.5
+
+
+def run_a_job() -> bool:
+    if run := leases.take_next():
+        logger.info("job %d: %s", run.job.pk, run.job.step)
+        steps.execute(run)
+        logger.info("job %d: %s", run.job.pk, run.job.state)
+    return run is not None
+
+
+def _basis() -> tuple[int, ...]:
+    now = live.status(None)
+    return now.stamp, now.state.settings_stamp, now.state.lists_stamp
+
+
+def keep_learning() -> bool:
+    """What a reviewer is waiting for. True if there is more to do at once."""
+    if leases.an_import_is_running():
+        return False  # it learns as it goes, and would only be slowed by company
+    learner.drain()
+    if weights.refit_is_due():
+        chores.do_if_due("weights", live.status(None).stamp, weights.refit)
+    live.compact()
+    rescoring.score_new_leads()
+    chores.do_if_due("rescore queue", _basis(), lambda: rescoring.rescore(Lead.objects.in_queue()))
+    return index.index_some()
+
+
+def _tidy() -> None:
+    stored_files.delete_old_files()
+    Session.objects.filter(expire_date__lt=timezone.now()).delete()
+
+
+def do_slow_chores() -> bool:
+    if not leases.an_import_is_running():
+        model_report.refresh_if_due()
+        chores.do_if_due(
+            "rescore the rest", _basis(), lambda: rescoring.rescore(Lead.objects.filter(queue_reason=None))
+        )
+        overview.refresh_if_due()
+        chores.do_if_due("tidy", timezone.now().strftime("%F %H"), _tidy)
+    return False
+
+
+DUTIES = (run_a_job, keep_learning, do_slow_chores)
+
+
+def catch_up() -> None:
+    """Do all that is due, and return."""
+    for duty in DUTIES:
+        while duty():
+            pass
+
+
+def _keep_doing(duty: Callable[[], bool], stop: threading.Event) -> None:
+    while not stop.is_set():
+        try:
+            if not duty():
+                stop.wait(_REST_SECONDS)
+        except Exception:
+            logger.exception("%s failed, and will be tried again", duty.__name__)
+            connection.close()
+            stop.wait(5)
+
+
+def run_until(stop: threading.Event) -> None:
+    """Each duty has a thread, so that a long one holds up no other. All are safe to cut off."""
+    for duty in DUTIES:
+        threading.Thread(target=_keep_doing, args=(duty, stop), daemon=True).start()
+    stop.wait()

@@ -1,0 +1,1 @@
+"""People's judgements: the review queue, labels and a lead's history."""

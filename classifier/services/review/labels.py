@@ -1,0 +1,128 @@
+"""Giving labels, saying what the model learned from them, and taking them back."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from classifier.learning import learner, live
+from classifier.models import FittedWeights, Label, LabelAction, LabelEvent, Lead, sql
+from classifier.services import Refusal
+from classifier.services.checking import rescoring
+from classifier.services.checking.checks import FlagCounts, flag_counts
+
+
+class Conflict(Refusal):
+    def __init__(self, lead_id: int) -> None:
+        lead = Lead.objects.filter(pk=lead_id).first()
+        if lead is None:
+            message = _("Lead %(number)s has been deleted. Nothing was saved.")
+        else:
+            message = _(
+                "Conflict: lead %(number)s was changed by someone else, and its label is now “%(label)s”."
+                " Nothing was overwritten."
+            )
+        label = Label(lead.label).label if lead and lead.label else _("No label")
+        super().__init__(message % {"number": lead_id, "label": label})
+
+
+@dataclass(frozen=True)
+class Receipt:
+    action: LabelAction
+    changed: int
+    before: FlagCounts
+    after: FlagCounts | None  # None while the model is catching up
+
+
+def counts_now() -> FlagCounts | None:
+    with live.current() as now:
+        return None if now.stale else flag_counts(now)
+
+
+def lock_unchanged(revisions: Mapping[int, int]) -> None:
+    """Within a transaction: hold these leads, which must still be as their reader saw them."""
+    held = Lead.objects.filter(pk__in=revisions).order_by("id").select_for_update()
+    found = dict(held.values_list("id", "revision"))
+    for lead_id, revision in revisions.items():
+        if found.get(lead_id) != revision:
+            raise Conflict(lead_id)
+
+
+def _set_label(leads: QuerySet[Lead], label: str | None, action: LabelAction) -> int:
+    return leads.exclude(label=label).update(
+        label=label, label_action=action, claimed_by=None, claimed_until=None
+    )
+
+
+def _receipt(action: LabelAction, changed: int, before: FlagCounts, reopened: bool) -> Receipt:
+    after = counts_now()
+    if reopened and after:
+        rescoring.rescore(Lead.objects.filter(pk__in=action.events.values("lead_id")))
+    return Receipt(action, changed, before, after)
+
+
+def counts_before() -> FlagCounts:
+    with live.current() as now:
+        return flag_counts(now)
+
+
+def relabel(
+    leads: QuerySet[Lead], label: str | None, action: LabelAction, revisions: Mapping[int, int] | None = None
+) -> Receipt:
+    """`action` is unsaved, and says who and why. With `revisions`, all or none of the leads change."""
+    before = counts_before()
+    with transaction.atomic():
+        if revisions:
+            lock_unchanged(revisions)
+        if label != Label.FAKE:
+            action.reason = ""
+        action.save()
+        changed = _set_label(leads, label, action)
+    return _receipt(action, changed, before, reopened=label is None)
+
+
+def label_open_leads(revisions: Mapping[int, int], label: str, action: LabelAction) -> Receipt:
+    """The desk's way. Changing a label that a lead already has is for admin."""
+    leads = Lead.objects.filter(pk__in=revisions)
+    if labelled := leads.filter(label__isnull=False).values_list("id", flat=True).first():
+        raise Conflict(labelled)
+    return relabel(leads, label, action, revisions)
+
+
+def delete(leads: QuerySet[Lead], user_id: int | None) -> None:
+    """Delete leads, so that the label history says who did."""
+    with transaction.atomic():
+        doomed = Lead.objects.filter(pk__in=list(leads.select_for_update().values_list("id", flat=True)))
+        action = LabelAction.objects.create(user_id=user_id, source=LabelAction.Source.DELETE)
+        doomed.exclude(label=None).update(label_action=action)
+        doomed.only("id").delete()
+
+
+def _drop_weights_fitted_since(events: list[LabelEvent]) -> None:
+    """If nothing else was learned meanwhile, the earlier weights are right again."""
+    if not LabelEvent.objects.filter(pk__gt=max(event.pk for event in events)).exists():
+        FittedWeights.objects.filter(model_version__gte=min(event.model_version for event in events)).delete()
+
+
+def undo(action: LabelAction, user: Any) -> Receipt:
+    """Give every lead of a step its earlier label back, unless one has been relabelled since."""
+    learner.drain()
+    before = counts_before()
+    events = list(action.events.all())
+    with transaction.atomic():
+        held = Lead.objects.filter(pk__in=action.events.values("lead_id")).order_by("id").select_for_update()
+        found = {lead_id: rest for lead_id, *rest in held.values_list("id", "label", "label_action")}
+        if not events or LabelAction.objects.filter(undoes=action).exists():
+            raise Refusal(_("There is nothing to undo."))
+        for event in events:
+            if found.get(event.lead_id) != [event.new, action.pk]:
+                raise Conflict(event.lead_id)
+        _drop_weights_fitted_since(events)
+        reversal = LabelAction.objects.create(user=user, source=LabelAction.Source.UNDO, undoes=action)
+        for label in {event.old for event in events}:
+            for ids in sql.chunks(event.lead_id for event in events if event.old == label):
+                _set_label(Lead.objects.filter(pk__in=ids), label, reversal)
+    return _receipt(reversal, len(events), before, reopened=True)

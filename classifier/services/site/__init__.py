@@ -1,0 +1,1 @@
+"""The installation: roles, API tokens, set-up, settings, backup and upgrade."""

@@ -1,0 +1,1 @@
+"""Leads and the lexicon, to and from files."""
