@@ -1,7 +1,5 @@
 """The files that belong to a job, and their working copies on disk."""
 
-import shutil
-import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
@@ -9,10 +7,10 @@ from functools import partial
 from pathlib import Path
 from typing import IO
 
-from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
+from classifier import scratch
 from classifier.models import FilePart, Job
 
 FILES_KEPT = timedelta(days=7)
@@ -35,15 +33,13 @@ def blocks(job: Job, role: str) -> Iterator[bytes]:
         yield bytes(FilePart.objects.values_list("data", flat=True).get(pk=key))
 
 
-def scratch_file() -> IO[bytes]:
-    return tempfile.TemporaryFile(dir=settings.FILE_UPLOAD_TEMP_DIR)
+scratch_file = scratch.file
 
 
 @contextmanager
 def on_disk(job: Job, role: str) -> Iterator[Path]:
-    folder = settings.FILE_UPLOAD_TEMP_DIR
-    with tempfile.TemporaryDirectory(prefix=f"job-{job.pk}-", dir=folder) as scratch:
-        path = Path(scratch) / "file"
+    with scratch.folder() as folder:
+        path = folder / "file"
         with path.open("wb") as file:
             file.writelines(blocks(job, role))
         yield path
@@ -64,7 +60,3 @@ def delete_old_files() -> None:
     for job in old:
         if job.command_key or not job.is_busy:
             delete_files(job)
-    # A killed process leaves its working copy behind.
-    for folder in Path(str(settings.FILE_UPLOAD_TEMP_DIR)).glob("job-*"):
-        if not Job.objects.filter(pk=int(folder.name.split("-")[1]), state=Job.State.RUNNING).exists():
-            shutil.rmtree(folder, ignore_errors=True)
