@@ -1,9 +1,13 @@
 """A job's progress and outcome in words, for its page and for the terminal."""
 
-from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from classifier.models import Job
+from classifier.services.jobs.records import Outcome
+from classifier.services.jobs.records.erasure import ErasureOutcome
+from classifier.services.jobs.records.exports import ExportOutcome
+from classifier.services.jobs.records.files import LexiconOutcome, ScoringOutcome
+from classifier.services.jobs.records.imports import ImportOutcome
 
 PHASES = {
     "": gettext_lazy("Waiting for the worker"),
@@ -19,36 +23,19 @@ PHASES = {
 }
 
 
+_OUTCOMES: dict[str, type[Outcome]] = {
+    Job.Kind.IMPORT: ImportOutcome,
+    Job.Kind.SCORE: ScoringOutcome,
+    Job.Kind.LEXICON: LexiconOutcome,
+    Job.Kind.EXPORT: ExportOutcome,
+    Job.Kind.ERASE: ErasureOutcome,
+}
+
+
+def outcome_of(job: Job) -> Outcome:
+    return job.outcome_as(_OUTCOMES[job.kind])
+
+
 def summary(job: Job) -> list[str]:
-    """A sentence for each figure that is not zero, and always the first."""
-    figures = job.outcome | job.outcome.get("counts", {})
-    if job.state == Job.State.UNDONE:
-        sentences = {
-            "": _("The import has been undone."),
-            "kept": _("Leads kept because someone changed them since: %s."),
-        }
-    elif job.kind == Job.Kind.IMPORT:
-        sentences = {
-            "added": _("Leads added: %s."),
-            "known": _("Already stored: %s."),
-            "updated": _("Updated: %s."),
-            "changed": _("Changed in the file but left as stored: %s."),
-            "repeats": _("Rows repeated in the file: %s."),
-            "bad_rows": _("Bad rows skipped: %s."),
-            "same_as": _("The rows without ids are the same as those of import %s."),
-        }
-    elif job.kind == Job.Kind.LEXICON:
-        sentences = {"added": _("Terms added: %s."), "known": _("Already stored: %s.")}
-    elif job.kind == Job.Kind.ERASE:
-        sentences = {
-            "leads": _("Leads erased: %s."),
-            "checks": _("Checks erased: %s."),
-            "files": _("Files deleted: %s."),
-        }
-    else:
-        sentences = {"rows": _("Rows written: %s."), "bad_rows": _("Bad rows left without a score: %s.")}
-    return [
-        sentence % f"{figures.get(name, 0):,}" if name else sentence
-        for place, (name, sentence) in enumerate(sentences.items())
-        if place == 0 or figures.get(name)
-    ]
+    outcome = outcome_of(job)
+    return outcome.summary_of_undo() if job.state == Job.State.UNDONE else outcome.summary()

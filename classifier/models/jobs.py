@@ -1,11 +1,16 @@
 """Background work, and the files it reads and writes. They live in the database, which all servers share."""
 
+from typing import TypeVar
+
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from classifier.models import typed_json
 from classifier.models.history import actor
+
+T = TypeVar("T")
 
 
 class Job(models.Model):
@@ -33,6 +38,7 @@ class Job(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
     name = models.CharField(max_length=255, blank=True)
     size = models.BigIntegerField(default=0)
+    # Read these through `options_as` and `outcome_as`; their types are in services/jobs/records.
     options = models.JSONField(default=dict)
     outcome = models.JSONField(default=dict)
     error = models.TextField(blank=True)
@@ -52,6 +58,12 @@ class Job(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("job", args=[self.pk])
+
+    def options_as(self, kind: type[T]) -> T:
+        return typed_json.load(kind, self.options)
+
+    def outcome_as(self, kind: type[T]) -> T:
+        return typed_json.load(kind, self.outcome)
 
     @property
     def is_busy(self) -> bool:

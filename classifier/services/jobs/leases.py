@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from datetime import timedelta
 from typing import Any
 
@@ -12,7 +13,8 @@ from django.db import DatabaseError, connection
 from django.db.models import Q
 from django.utils import timezone
 
-from classifier.models import Job
+from classifier.models import Job, typed_json
+from classifier.services.jobs.records import Outcome
 
 LEASE = timedelta(seconds=15)
 _SECONDS_BETWEEN_REPORTS = 0.5
@@ -43,6 +45,14 @@ class Run:
             self.save(phase=phase, done=done, total=total)
             if self._on_progress:
                 self._on_progress(phase, done, total)
+
+    def note(self, outcome: Outcome, **fields: Any) -> None:
+        """Save the outcome so far. What a subclass of its type has noted stays."""
+        self.save(outcome=self.job.outcome | typed_json.dump(outcome), **fields)
+
+    def ask(self, question: str) -> None:
+        self.note(replace(self.job.outcome_as(Outcome), question=question))
+        self.finish(Job.State.ASKING)
 
     def finish(self, state: str = Job.State.DONE, **outcome: Any) -> None:
         self.save(state=state, outcome=self.job.outcome | outcome, attempts=0)

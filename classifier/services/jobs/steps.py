@@ -11,8 +11,10 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 
 from classifier.files import FileError, sheets
-from classifier.models import FilePart, Job
+from classifier.models import FilePart, Job, typed_json
 from classifier.services.jobs import leases, stored_files
+from classifier.services.jobs.records import Outcome
+from classifier.services.jobs.records.files import FileOptions
 
 logger = logging.getLogger("leadcheck.jobs")
 PREVIEW, UNDO = "preview", "undo"
@@ -43,7 +45,7 @@ def _do_step(run: leases.Run, path: Path | None) -> None:
         others[run.job.step](run)
     elif path:
         on_files[run.job.step](run, path)
-    elif run.job.outcome.get("files_deleted"):
+    elif run.job.outcome_as(Outcome).files_deleted:
         raise FileError(_("The file is no longer kept. Upload it again."))
     else:
         with stored_files.on_disk(run.job, FilePart.Role.UPLOAD) as upload:
@@ -91,8 +93,9 @@ def schedule(job: Job, step: str, is_quick: bool, **fields: Any) -> None:
             execute(run)
 
 
-def start(kind: str, user: Any, is_quick: bool, **options: Any) -> Job:
-    job = Job.objects.create(kind=kind, user=user, state=Job.State.ASKING, options=options)
+def start(kind: str, user: Any, is_quick: bool, options: Any = None, **untyped: Any) -> Job:
+    stored = typed_json.dump(options) if options else untyped
+    job = Job.objects.create(kind=kind, user=user, state=Job.State.ASKING, options=stored)
     schedule(job, kind, is_quick)
     return job
 
@@ -112,9 +115,9 @@ def upload(kind: str, user: Any, name: str, size: int, file: IO[bytes]) -> Job:
     return job
 
 
-def answer(job: Job, **options: Any) -> None:
+def answer(job: Job, options: FileOptions | None = None, **untyped: Any) -> None:
     """Go on with the user's answers. A finished import goes through its file again."""
-    fields: dict[str, Any] = {"options": job.options | options}
+    fields: dict[str, Any] = {"options": typed_json.dump(options) if options else job.options | untyped}
     if job.state == Job.State.DONE:
         # Its rows without ids are all stored, and must not be taken for new ones.
         fields["options"] |= {"ids_only": True}
@@ -126,8 +129,9 @@ def undo(job: Job, user: Any) -> None:
     schedule(job, UNDO, job.size <= QUICK_BYTES, options=job.options | {"undone_by": user.pk})
 
 
-def run_from_command(kind: str, path: Path, options: dict[str, Any], on_progress: leases.Progress) -> Job:
+def run_from_command(kind: str, path: Path, options: Any, on_progress: leases.Progress) -> Job:
     """The same file with the same options resumes where a killed run stopped."""
+    options = options if isinstance(options, dict) else typed_json.dump(options)
     sheets.is_workbook(path)  # refuses a missing or oversized file before it is hashed
     with path.open("rb") as file:
         digest = hashlib.file_digest(file, lambda: hashlib.sha256(json.dumps([kind, options]).encode()))

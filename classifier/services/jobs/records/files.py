@@ -1,0 +1,48 @@
+"""The jobs that read a file: what they share, scoring, and the lexicon."""
+
+from dataclasses import dataclass, field
+
+from django.utils.translation import gettext as _
+
+from classifier.files import layout
+from classifier.files.reading import Problem
+from classifier.services.jobs.records import Outcome, sentences
+
+
+@dataclass(frozen=True)
+class FileOptions:
+    reading: layout.Options = field(default_factory=layout.Options)
+    skip_invalid: bool = False
+
+
+@dataclass(frozen=True)
+class FileOutcome(Outcome):
+    rows: int = 0  # of data: good, bad and repeated
+    bad_rows: int = 0
+    left_out: int = 0  # titles, repeats of the header and footers, which are not among `rows`
+    problems: tuple[Problem, ...] = ()  # the first few
+    unused: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class ScoringOutcome(FileOutcome):
+    def summary(self) -> list[str]:
+        return sentences(
+            (_("Rows written: %s."), self.rows), (_("Bad rows left without a score: %s."), self.bad_rows)
+        )
+
+
+@dataclass(frozen=True)
+class LexiconCounts:
+    added: int = 0
+    known: int = 0
+
+
+@dataclass(frozen=True)
+class LexiconOutcome(FileOutcome):
+    counts: LexiconCounts = field(default_factory=LexiconCounts)
+
+    def summary(self) -> list[str]:
+        return sentences(
+            (_("Terms added: %s."), self.counts.added), (_("Already stored: %s."), self.counts.known)
+        )
