@@ -7,10 +7,10 @@ from django.shortcuts import redirect, render
 from django.urls import path
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_POST
 
 from classifier.forms.site import FirstAdminForm
 from classifier.learning import live
+from classifier.models import Lead
 from classifier.services.site import setup
 from classifier.services.site.roles import Role
 from classifier.views.access import needs
@@ -30,8 +30,9 @@ def first_admin(request: HttpRequest, key: str) -> HttpResponse:
 
 
 @needs(Role.ADMIN)
-@require_POST
 def remove_examples(request: HttpRequest) -> HttpResponse:
+    if request.method != "POST":
+        return render(request, "remove_examples.html", {"examples": Lead.objects.filter(is_example=True)})
     live.remove_examples()
     messages.success(request, _("The example leads have been removed."))
     return redirect("check")
