@@ -41,6 +41,11 @@ class FilterForm(forms.Form):
     imported_by = forms.IntegerField(required=False, min_value=1, max_value=MAX_ID, widget=forms.HiddenInput)
     before = forms.IntegerField(required=False, min_value=1, max_value=MAX_ID)
 
+    def clean(self) -> None:
+        since, until = self.cleaned_data.get("since"), self.cleaned_data.get("until")
+        if since and until and since > until:
+            self.add_error("until", _("“Until” must not be before “From”."))
+
     def filters(self, user: Any) -> Filters:
         return Filters(
             **{name: value for name, value in self.cleaned_data.items() if name != "before"}, user_id=user.pk

@@ -6,6 +6,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
 
+from classifier.display import percent
 from classifier.display.result import ResultView
 from classifier.forms.lead import CheckForm
 from classifier.models import Check
@@ -24,11 +25,15 @@ def check(request: Any) -> HttpResponse:
     return render(request, "check.html", {"form": form})
 
 
+def _headline(result: checks.Result) -> tuple[str, str]:
+    return result.verdict, percent(result.explanation.p_fake)
+
+
 @needs(Role.OPERATOR)
 def result(request: Any, check_id: int) -> HttpResponse:
     stored = get_object_or_404(Check.objects.select_related("lead"), pk=check_id)
     then, [now] = checks.result_of(stored), checks.score([stored.lead])
-    has_moved = (now.explanation.p_fake, now.verdict) != (then.explanation.p_fake, then.verdict)
+    has_moved = _headline(now) != _headline(then)
     view = ResultView(masking.result_for(request.user, stored.lead, then))
     context = {
         "form": CheckForm(),
