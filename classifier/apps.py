@@ -11,8 +11,11 @@ class ClassifierConfig(AppConfig):
 
     def ready(self) -> None:
         from classifier.learning import hooks
+        from classifier.models import sequences
         from classifier.models.lead import leads_changed
 
+        pre_migrate.connect(sequences.before_migrate, sender=self)
+        post_migrate.connect(sequences.after_migrate, sender=self)
         pre_migrate.connect(hooks.before_migrate, sender=self)
         post_migrate.connect(hooks.after_migrate, sender=self)
         leads_changed.connect(hooks.learn_on_commit)

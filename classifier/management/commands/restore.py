@@ -4,7 +4,7 @@ from typing import Any
 
 from classifier.management import base
 from classifier.models import Lead
-from classifier.services.site import backup
+from classifier.services.site import restoring
 
 
 class Command(base.Command):
@@ -16,5 +16,6 @@ class Command(base.Command):
         parser.add_argument("--overwrite", action="store_true", help="replace the data that is here")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        backup.restore(options["file"], options["overwrite"])
+        if damaged := restoring.restore(options["file"], options["overwrite"]):
+            self.tell(f"The damaged database is kept in {damaged}. It holds personal data: delete it soon.")
         self.stdout.write(f"Restored {Lead.objects.count():,} leads.")

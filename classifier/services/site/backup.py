@@ -7,33 +7,44 @@ import base64
 import json
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, field
 from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from django.contrib.auth import get_user_model
-from django.core.management import call_command
-from django.core.management.color import no_style
-from django.db import IntegrityError, connection, models, transaction
-from django.db.migrations.executor import MigrationExecutor
+from django.db import connection
 from django.db.migrations.loader import MigrationLoader
-from django.utils.translation import gettext as _
 
 from classifier.files.writing import replacing
-from classifier.learning import learner, schema
-from classifier.models import Lead, LexiconTerm, ListEntry, Token, sql
-from classifier.services import Refusal
+from classifier.learning import learner
+from classifier.models import sequences, sql
 
 FORMAT = 1
+CHANGES = "derived_change"
+# What zipfile raises for a file that is no zip, is cut short, is encrypted, or lacks a member.
+BAD_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, KeyError, ValueError)
 _MANIFEST = "manifest.json"
+_MAX_MANIFEST_BYTES = 2**20
+_FIRST_MIGRATION = ("classifier", "0001_initial")
 _LEFT_OUT = ("sessions", "axes")
-_CHANGES = "derived_change"
 
 
-def _tables(migrations: list[Any]) -> dict[str, Any]:
-    """The models as those migrations left them."""
-    state = MigrationLoader(None).project_state([tuple(key) for key in migrations])
+@dataclass(frozen=True)
+class Manifest:
+    format: int
+    migrations: list[tuple[str, str]]
+    columns: dict[str, list[str]]  # by table
+    highest_ids: dict[str, int] = field(default_factory=dict)
+
+
+def member(table: str) -> str:
+    return f"{table}.jsonl"
+
+
+def models_after(migrations: Iterable[tuple[str, str]]) -> dict[str, Any]:
+    """By table, the models as those migrations left them."""
+    state = MigrationLoader(None).project_state(list(migrations))
     found = state.apps.get_models(include_auto_created=True)
     return {model._meta.db_table: model for model in found if model._meta.app_label not in _LEFT_OUT}
 
@@ -46,22 +57,22 @@ def _write_tables(archive: zipfile.ZipFile) -> None:
     loader = MigrationLoader(connection)
     migrations = sorted(key for key in loader.applied_migrations if key in loader.graph.nodes)
     encode = json.JSONEncoder(ensure_ascii=False, default=_encoded).encode
-    columns = {}
-    for table, model in _tables(migrations).items():
-        columns[table] = [field.attname for field in model._meta.concrete_fields]
+    highest_ids, columns = sequences.highest(), {}
+    for table, model in models_after(migrations).items():
+        columns[table] = [column.attname for column in model._meta.concrete_fields]
         rows = model._base_manager.order_by("pk").values_list(*columns[table])
         size = 10 if table == "classifier_filepart" else 2000
-        with archive.open(f"{table}.jsonl", "w", force_zip64=True) as member:
+        with archive.open(member(table), "w", force_zip64=True) as lines:
             page = list(rows[:size])
             key = columns[table].index(model._meta.pk.attname)
             while page:
-                member.write("".join(encode(row) + "\n" for row in page).encode())
+                lines.write("".join(encode(row) + "\n" for row in page).encode())
                 page = list(rows.filter(pk__gt=page[-1][key])[:size])
     # Label changes that the learner has not yet written into the history.
-    waiting = f"SELECT {', '.join(learner.EVENT_SOURCE)} FROM {_CHANGES} ORDER BY id"
-    changes = sql.rows(waiting) if _CHANGES in connection.introspection.table_names() else []
-    archive.writestr(f"{_CHANGES}.jsonl", "".join(encode(row) + "\n" for row in changes))
-    archive.writestr(_MANIFEST, encode({"format": FORMAT, "migrations": migrations, "columns": columns}))
+    waiting = f"SELECT {', '.join(learner.EVENT_SOURCE)} FROM {CHANGES} ORDER BY id"
+    changes = sql.rows(waiting) if CHANGES in connection.introspection.table_names() else []
+    archive.writestr(member(CHANGES), "".join(encode(row) + "\n" for row in changes))
+    archive.writestr(_MANIFEST, encode(asdict(Manifest(FORMAT, migrations, columns, highest_ids))))
 
 
 def write(path: Path) -> None:
@@ -74,82 +85,22 @@ def write(path: Path) -> None:
         _write_tables(archive)
 
 
+def read_manifest(archive: zipfile.ZipFile) -> Manifest:
+    """Raises one of `BAD_ZIP` unless leadcheck wrote it."""
+    from pydantic import TypeAdapter  # slow to import, and most commands never need it
+
+    with archive.open(_MANIFEST) as file:
+        manifest = TypeAdapter(Manifest).validate_json(file.read(_MAX_MANIFEST_BYTES))
+    if _FIRST_MIGRATION not in manifest.migrations:
+        raise ValueError("another program's manifest")
+    return manifest
+
+
 def is_backup(path: Path) -> bool:
-    return zipfile.is_zipfile(path) and zipfile.Path(path, _MANIFEST).exists()
-
-
-def holds_data() -> bool:
-    tables = connection.introspection.table_names()
-    owned = [model._meta.db_table for model in (Lead, LexiconTerm, ListEntry, Token, get_user_model())]
-    return any(table in tables and sql.rows(f"SELECT 1 FROM {table} LIMIT 1") for table in owned)
-
-
-def _decoder(field: Any) -> Callable[[Any], Any] | None:
-    if isinstance(field, models.JSONField):
-        return json.dumps
-    if isinstance(field, models.BinaryField):
-        return base64.b64decode
-    if isinstance(field, models.DateTimeField):
-        return lambda text: connection.ops.adapt_datetimefield_value(datetime.fromisoformat(text))
-    return None
-
-
-def _rows(archive: zipfile.ZipFile, table: str, decoders: list[Any]) -> Iterator[list[Any]]:
-    needed = [(place, decode) for place, decode in enumerate(decoders) if decode]
-    with archive.open(f"{table}.jsonl") as member:
-        for line in member:
-            row = json.loads(line)
-            for place, decode in needed:
-                if row[place] is not None:
-                    row[place] = decode(row[place])
-            yield row
-
-
-def _drop_everything() -> None:
-    schema.drop_triggers()
-    ours = {*connection.introspection.django_table_names(), "django_migrations", *schema.TABLES}
-    for table in ours & set(connection.introspection.table_names()):
-        sql.run(f"DROP TABLE {table}{' CASCADE' * sql.on_postgresql()}")
-
-
-def _load(archive: zipfile.ZipFile, manifest: dict[str, Any]) -> None:
-    _drop_everything()
-    executor = MigrationExecutor(connection)
-    executor.migrate(targets=[], plan=_plan(executor, manifest["migrations"]))
-    tables = _tables(manifest["migrations"])
-    for table, model in tables.items():
-        fields = {field.attname: field for field in model._meta.concrete_fields}
-        chosen = [fields[name] for name in manifest["columns"][table]]
-        sql.run(f"DELETE FROM {table}")
-        sql.insert(
-            table, [field.column for field in chosen], _rows(archive, table, list(map(_decoder, chosen)))
-        )
-    for statement in connection.ops.sequence_reset_sql(no_style(), list(tables.values())):
-        sql.run(statement)
-    connection.check_constraints()
-    schema.create_tables()
-    sql.insert(_CHANGES, learner.EVENT_SOURCE, _rows(archive, _CHANGES, []))
-    call_command("migrate", verbosity=0)
-
-
-def _plan(executor: MigrationExecutor, migrations: list[Any]) -> list[Any]:
-    wanted = {tuple(key) for key in migrations}
-    whole = executor.migration_plan(executor.loader.graph.leaf_nodes(), clean_start=True)
-    return [step for step in whole if (step[0].app_label, step[0].name) in wanted]
-
-
-def restore(path: Path, overwrite: bool) -> None:
-    """One transaction: if anything fails, the installation is as it was."""
+    """Whether the file is a backup and holds nothing else."""
     try:
         with zipfile.ZipFile(path) as archive:
-            manifest = json.loads(archive.read(_MANIFEST))
-            known = MigrationLoader(None).graph.nodes
-            if manifest["format"] > FORMAT or any(tuple(key) not in known for key in manifest["migrations"]):
-                raise Refusal(_("This backup was made by a newer leadcheck. Upgrade this one first."))
-            if holds_data() and not overwrite:
-                raise Refusal(_("This installation already holds data. To replace it, add --overwrite."))
-            with connection.constraint_checks_disabled(), transaction.atomic():
-                _load(archive, manifest)
-    except (zipfile.BadZipFile, zlib.error, KeyError, ValueError, IntegrityError) as error:
-        raise Refusal(_("This is not a leadcheck backup, or it is damaged. Nothing was changed.")) from error
-    learner.drain()
+            tables = [*read_manifest(archive).columns, CHANGES]
+            return set(archive.namelist()) <= {_MANIFEST, *map(member, tables)}
+    except BAD_ZIP:
+        return False
