@@ -6,10 +6,11 @@ import random
 import pytest
 
 from classifier.evidence.batch import Facts
+from classifier.fields import names
 from tests.installation import ROOT
 
 ALL_NO = {"in_lexicon": False, "phone_verified": False, "has_details": False, "is_member": False}
-HEADER = ["external_id", *Facts._fields, "posted_at", "label"]
+HEADER = ["external_id", *names(learned=True), "posted_at", "label"]
 PRODUCTS = [
     "不锈钢管",
     "瓦楞纸箱",
@@ -59,7 +60,7 @@ def made_up(count, seed=0, labelled=True):
 
 
 def facts(leads):
-    return [Facts(*[lead[name] for name in Facts._fields]) for lead in leads]
+    return [Facts(**{name: lead[name] for name in Facts._fields if name in lead}) for lead in leads]
 
 
 def write_csv(path, leads):

@@ -11,9 +11,9 @@ from classifier.api import errors, schemas
 from classifier.bayes import LABELS
 from classifier.display.flag_table import flag_table
 from classifier.evidence.flags import FLAGS
+from classifier.fields import PUBLIC_FIELDS
 from classifier.learning import live
 from classifier.models import LabelAction, Lead, Token
-from classifier.models.lead import PUBLIC_FIELDS
 from classifier.models.sql import MAX_ID
 from classifier.services.checking import checks
 from classifier.services.feed import events

@@ -15,12 +15,14 @@ from pydantic import (
     model_validator,
 )
 
-from classifier.evidence.flags import DERIVED_FROM, FLAGS
+from classifier.evidence.flags import FLAGS
+from classifier.fields import BY_NAME
 from classifier.files import CellError, dates, quantities, values
 from classifier.files.conventions import Convention
 from classifier.models import LabelAction, Lead
+from classifier.models.derivation import stated
 from classifier.models.history import MAX_NOTE_LENGTH
-from classifier.models.lead import MAX_LENGTHS, NOTHING_TO_CHECK
+from classifier.models.lead import NOTHING_TO_CHECK
 from classifier.models.validators import storable
 from classifier.scoring.explanation import Word
 from classifier.services.checking.verdicts import Hit
@@ -75,12 +77,12 @@ class Input(BaseModel):
 class LeadIn(Input):
     """Give at least a product, details or one flag."""
 
-    external_id: Text | None = Field(None, max_length=MAX_LENGTHS["external_id"], examples=["rfq-1001"])
-    product: Text | None = Field(None, max_length=MAX_LENGTHS["product"], examples=["不锈钢管"])
-    details: Text | None = Field(None, max_length=MAX_LENGTHS["details"], examples=["304, 6 m"])
+    external_id: Text | None = Field(None, max_length=BY_NAME["external_id"].limit, examples=["rfq-1001"])
+    product: Text | None = Field(None, max_length=BY_NAME["product"].limit, examples=["不锈钢管"])
+    details: Text | None = Field(None, max_length=BY_NAME["details"].limit, examples=["304, 6 m"])
     quantity: Quantity = Field(None, examples=[500])
-    phone: Text | None = Field(None, max_length=MAX_LENGTHS["phone"], examples=["13800138000"])
-    company: Text | None = Field(None, max_length=MAX_LENGTHS["company"], examples=[None])
+    phone: Text | None = Field(None, max_length=BY_NAME["phone"].limit, examples=["13800138000"])
+    company: Text | None = Field(None, max_length=BY_NAME["company"].limit, examples=[None])
     posted_at: Moment = None
     in_lexicon: Flag = Field(
         None, description='Derived from the product unless given; "unknown" is explicit.'
@@ -100,8 +102,9 @@ class LeadIn(Input):
 
     def as_lead(self) -> Lead:
         given = {name: value for name, value in self if value is not None}
-        given |= {flag: None for flag in FLAGS if given.get(flag) == values.UNKNOWN}
-        return Lead(**given, **{f"{flag}_given": flag in given for flag in DERIVED_FROM})
+        for flag in FLAGS:
+            given |= stated(flag, given.get(flag))
+        return Lead(**given)
 
 
 class BatchIn(Input):

@@ -2,10 +2,12 @@
 
 import math
 from bisect import bisect_left
+from collections import namedtuple
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate
-from typing import Any, NamedTuple, TypeVar
+from operator import itemgetter
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -13,6 +15,7 @@ from classifier.bayes import Array
 from classifier.evidence.contacts import first_phones
 from classifier.evidence.flags import FLAGS, UNKNOWN
 from classifier.evidence.tokens import Text
+from classifier.fields import FIELDS
 
 # A lead's number within its batch and a token's bucket share one 32-bit sort key.
 BUCKET_BITS = 22
@@ -23,22 +26,21 @@ _POWERS_OF_THREE = 3 ** np.arange(len(FLAGS))
 _FLAG_CODES = {None: UNKNOWN, False: 0, True: 1}
 
 
-class Facts(NamedTuple):
-    """All that the model reads of a lead. Any tuple in this order will do."""
+def _named_tuple() -> Any:
+    learned = {field.name: field.blank for field in FIELDS if field.learned} | {"fields": dict[str, str]()}
+    return namedtuple("Facts", learned, defaults=learned.values())
 
-    product: str = ""
-    details: str | None = None
-    quantity: float | None = None
-    phone: str = ""
-    company: str = ""
-    in_lexicon: bool | None = None
-    phone_verified: bool | None = None
-    has_details: bool | None = None
-    is_member: bool | None = None
+
+class Facts(_named_tuple()):  # type: ignore[misc]
+    """All that the model reads of a lead: its learned fields, and the site's own as `fields`, by key."""
+
+    __slots__ = ()
 
 
 T = TypeVar("T")
+# Facts, or plain tuples in their order, which are quicker to make.
 Rows = Sequence[Sequence[Any]]
+_texts_of = itemgetter(*map(Facts._fields.index, ("product", "details")))
 
 
 class Batch:
@@ -46,10 +48,10 @@ class Batch:
 
     def __init__(self, rows: Rows, region: str) -> None:
         self.size, self.region = len(rows), region
-        columns = list(zip(*rows))
-        self.products, self.details, self._quantities, self.phone_fields, self.companies = columns[:5]
-        codes = [list(map(_FLAG_CODES.__getitem__, column)) for column in columns[5 : 5 + len(FLAGS)]]
-        self.flags = np.array(codes).T
+        self.columns = columns = dict(zip(Facts._fields, zip(*rows), strict=True))
+        self.products, self.details = columns["product"], columns["details"]
+        self.phone_fields, self.companies = columns["phone"], columns["company"]
+        self.flags = np.array([list(map(_FLAG_CODES.__getitem__, columns[flag])) for flag in FLAGS]).T
         self._read: dict[object, Any] = {}
 
     def once(self, read: Callable[["Batch"], T]) -> T:
@@ -63,7 +65,7 @@ class Batch:
     def quantities(self) -> Array:
         """NaN where missing, and where SQL has stored what no form accepts."""
         return np.array(
-            [q if q is not None and 0 <= q < math.inf else math.nan for q in self._quantities], float
+            [q if q is not None and 0 <= q < math.inf else math.nan for q in self.columns["quantity"]], float
         )
 
     @cached_property
@@ -88,7 +90,8 @@ class Batch:
 
 
 def batches(rows: Rows, region: str) -> Iterator[Batch]:
-    characters = list(accumulate([len(row[0]) + len(row[1] or "") for row in rows], initial=0))
+    lengths = [len(product) + len(details or "") for product, details in map(_texts_of, rows)]
+    characters = list(accumulate(lengths, initial=0))
     start = 0
     while start < len(rows):
         end = min(bisect_left(characters, characters[start] + _MAX_CHARACTERS), start + MAX_LEADS)

@@ -2,17 +2,12 @@
 
 import re
 
-from classifier.evidence import gettext_noop
+from classifier.fields import BY_NAME, FIELDS
 
-FLAG_TITLES = {
-    "in_lexicon": gettext_noop("Product in lexicon"),
-    "phone_verified": gettext_noop("Phone verified"),
-    "has_details": gettext_noop("Has details"),
-    "is_member": gettext_noop("Member"),
-}
-FLAGS = tuple(FLAG_TITLES)
-# The flags that can be derived, and the text each comes from.
-DERIVED_FROM = {"in_lexicon": "product", "has_details": "details"}
+# The owner's model has these four, whatever other fields are added.
+FLAGS = ("in_lexicon", "phone_verified", "has_details", "is_member")
+FLAG_TITLES = {flag: BY_NAME[flag].title for flag in FLAGS}
+DERIVED_FROM = {field.name: field.derived_from for field in FIELDS if field.derived_from}
 UNKNOWN = -1
 
 _MARKUP_OR_CONTENT = re.compile(r"</?[a-zA-Z][a-zA-Z0-9]*(?:\s[^<>]*)?/?>|&#?\w{2,8};|([^\W_])")

@@ -11,15 +11,18 @@ from django.utils.translation import gettext as _
 
 from classifier.evidence.batch import Facts
 from classifier.evidence.contacts import MASK
-from classifier.evidence.flags import DERIVED_FROM, FLAGS
+from classifier.evidence.flags import FLAGS
 from classifier.evidence.folding import fold
+from classifier.fields import FIELDS, PUBLIC_FIELDS
 from classifier.files import Cell, CellError, FileError, dates, layout, limits, quantities, values
 from classifier.files.conventions import Convention
 from classifier.files.headers import DERIVED, REFERENCE
 from classifier.files.sheets import SpreadsheetError
-from classifier.models.lead import MAX_LENGTHS, NOTHING_TO_CHECK, PUBLIC_FIELDS
+from classifier.models.derivation import GIVEN
+from classifier.models.lead import NOTHING_TO_CHECK
 
 CHUNK_ROWS = 2000
+MAX_LENGTHS = {field.name: field.limit for field in FIELDS if field.limit}
 _TOTAL = re.compile(r"(?:(?:grand |sub)?totals?|sum|合计|总计|小计)[ :]*")
 _PLAIN = re.compile(r"[\d+\- \n]*|[a-zA-Z0-9_\-\n]*", re.ASCII)
 
@@ -120,12 +123,8 @@ class Reader:
     def _settle_flags(self, chunk: Chunk) -> None:
         columns, marked = chunk.columns, chunk.columns.pop(DERIVED)
         said = list(zip(*[columns[flag] for flag in FLAGS]))
-        for flag in DERIVED_FROM:
-            columns[f"{flag}_given"] = [
-                v is not None and flag not in m for v, m in zip(columns[flag], marked)
-            ]
-            # An export's derived value is kept: this site's lexicon may differ from that one's.
-            columns[f"{flag}_due"] = [value is None for value in columns[flag]]
+        for flag, given in GIVEN.items():
+            columns[given] = [v is not None and flag not in m for v, m in zip(columns[flag], marked)]
         for flag in FLAGS:
             if values.UNKNOWN in columns[flag]:
                 columns[flag] = [None if value == values.UNKNOWN else value for value in columns[flag]]
@@ -154,6 +153,7 @@ class Reader:
                 chunk.columns[name] = self._column(name, cells[self.places[name]], chunk)
             else:
                 chunk.columns[name] = [None if name == "details" else self._parsers[name]("")] * len(rows)
+        chunk.columns["fields"] = [{}] * len(rows)
         self._settle_flags(chunk)
         chunk.problems.sort(key=lambda problem: problem.row)
         return chunk

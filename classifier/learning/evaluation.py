@@ -1,6 +1,7 @@
 """Works out the report, on the same bounded sample that the weights are fitted on."""
 
 from itertools import combinations, product
+from operator import attrgetter
 
 import numpy as np
 import pandas as pd
@@ -58,7 +59,7 @@ def _precision_recall(leads: pd.DataFrame) -> list[report.Point]:
 
 def _combinations(leads: pd.DataFrame, model: Model) -> list[report.Combination]:
     every = list(product((True, False), repeat=len(FLAGS)))
-    predicted = model.score([("", None, None, "", "", *flags) for flags in every]).p_fake_flags.tolist()
+    predicted = model.score([Facts(**dict(zip(FLAGS, flags))) for flags in every]).p_fake_flags.tolist()
     groups = [leads[(leads[list(FLAGS)] == list(flags)).all(axis=1)] for flags in every]
     return [
         report.Combination(
@@ -156,9 +157,7 @@ def evaluate() -> report.Report | None:
         fitted = fitting.fit(held_out)
         chances, by_flags = probability(fitted.log_odds), probability(held_out.flag_log_odds)
         weights = held_out.stands_for * sample.speaks_for
-        leads = pd.DataFrame(
-            [row[-len(FLAGS) :] for row in sample.rows], sample.ids, list(FLAGS), dtype=float
-        )
+        leads = pd.DataFrame(map(attrgetter(*FLAGS), sample.rows), sample.ids, list(FLAGS), dtype=float)
         leads = leads.assign(fake=sample.fake, weight=weights, p_fake=chances, p_fake_flags=by_flags)
         labels, table, cautions = (
             model.counts.leads.tolist(),

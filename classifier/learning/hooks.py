@@ -35,5 +35,5 @@ def after_migrate(plan: Sequence[Any] | None = None, **kwargs: Any) -> None:
 
 
 def learn_on_commit(**kwargs: Any) -> None:
-    # The change is safely queued, so a failure here must not look like a failed save.
+    # The change is safely logged, so a failure here must not look like a failed save.
     transaction.on_commit(lambda: learner.drain(learner.BACKLOG_BOUND), robust=True)

@@ -1,10 +1,12 @@
-"""Turns the change queue into versions of the counts, and into label events.
+"""Turns the change log into versions of the counts, and into label events.
 
 The work is done outside any lock, and published only if no other learner got there first.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 from django.db import transaction
@@ -12,41 +14,40 @@ from django.db import transaction
 from classifier.bayes import LABELS
 from classifier.evidence.tables import Change
 from classifier.learning import schema, store
-from classifier.learning.schema import LEARNED, QUEUED_VALUES
+from classifier.learning.schema import EVENT_SOURCE, LEARNED, LOGGED_VALUES
 from classifier.models import sql
+from classifier.models.lead import facts_from_sql
 from classifier.scoring.counts import Counts, changes_for
 
 # A save or a score learns at most this many waiting changes; a longer backlog is the worker's.
 BACKLOG_BOUND = 2000
-# The queue's columns that a label event is made from.
-EVENT_SOURCE = ("lead_id", "external_id", "old_label", "new_label", "deleted", "action_id", "created_at")
 _PAGE = 10_000
 _PAGES_PER_VERSION = 20
 
 
 @dataclass
 class _Taken:
-    """The part of the queue that has been read."""
+    """The part of the change log that has been read."""
 
     count: int = 0
     last_id: int = 0
 
 
-def _changes(rows: Sequence[Sequence[Any]], start: int, sign: int, region: str) -> Iterator[Change]:
-    """Each row holds a label at `start`, and then the facts."""
-    for label, name in enumerate(LABELS):
-        facts = [row[start + 1 : start + len(LEARNED)] for row in rows if row[start] == name]
-        yield from changes_for(facts, label, region, sign)
+def _changes(rows: Sequence[Sequence[Any]], start: int, sign: int, state: store.State) -> Iterator[Change]:
+    """Each row holds the columns of LEARNED, from `start` on."""
+    groups = defaultdict(list)
+    for row in rows:
+        if label := row[start]:
+            groups[label, row[start + 1]].append(row[start + 2 : start + len(LEARNED)])
+    for (label, _origin), facts in groups.items():
+        yield from changes_for(facts_from_sql(facts), LABELS.index(label), state.region, sign)
 
 
-def _read_queue(taken: _Taken, region: str) -> list[Change]:
-    page = sql.rows(
-        f"SELECT id, {QUEUED_VALUES} FROM derived_change WHERE id > %s ORDER BY id LIMIT {_PAGE}",
-        taken.last_id,
-    )
-    if page:
+def _read_log(taken: _Taken, state: store.State) -> Iterator[list[Change]]:
+    """What the waiting changes add to the counts, a page at a time."""
+    for page in sql.raw_pages("derived_change", LOGGED_VALUES, _PAGE):
         taken.count, taken.last_id = taken.count + len(page), page[-1][0]
-    return [*_changes(page, 1, -1, region), *_changes(page, 1 + len(LEARNED), 1, region)]
+        yield [*_changes(page, 1, -1, state), *_changes(page, 1 + len(LEARNED), 1, state)]
 
 
 def _commit(state: store.State, parts: list[bytes], taken: _Taken, is_recount: bool = False) -> bool:
@@ -61,7 +62,7 @@ def _commit(state: store.State, parts: list[bytes], taken: _Taken, is_recount: b
             " AND coalesce(old_label, '') <> coalesce(new_label, '') ORDER BY id",
             *(state.version + 1, taken.last_id),
         )
-        # On PostgreSQL a change with a lower id can commit after the queue was read.
+        # On PostgreSQL a change with a lower id can commit after the log was read.
         if sql.run("DELETE FROM derived_change WHERE id <= %s", taken.last_id) != taken.count:
             transaction.set_rollback(True)
             return False
@@ -71,27 +72,24 @@ def _commit(state: store.State, parts: list[bytes], taken: _Taken, is_recount: b
 def _learn(state: store.State) -> bool:
     """Publish one version. True if it took all that was waiting."""
     taken = _Taken()
-    changes = _read_queue(taken, state.region)
+    pages = islice(_read_log(taken, state), _PAGES_PER_VERSION)
+    changes = next(pages, [])
     if not taken.count:
         return True
     if taken.count < _PAGE:
         return _commit(state, store.encode(changes), taken)
     total = Counts()
     total.apply(changes)
-    while taken.count < _PAGE * _PAGES_PER_VERSION and (changes := _read_queue(taken, state.region)):
+    for changes in pages:
         total.apply(changes)
     _commit(state, store.encode(total.contents()), taken)
     return False
 
 
-def _count_all_leads(region: str) -> Counts:
-    counts, last_id = Counts(), -(2**63)
-    while page := sql.rows(
-        f"SELECT id, {', '.join(LEARNED)} FROM classifier_lead WHERE id > %s ORDER BY id LIMIT {_PAGE}",
-        last_id,
-    ):
-        counts.apply(_changes(page, 1, 1, region))
-        last_id = page[-1][0]
+def _count_all_leads(state: store.State) -> Counts:
+    counts = Counts()
+    for page in sql.raw_pages("classifier_lead", LEARNED, _PAGE):
+        counts.apply(_changes(page, 1, 1, state))
     return counts
 
 
@@ -99,7 +97,7 @@ def _recount() -> None:
     with sql.read_snapshot():
         state = store.poll()
         taken = _Taken(*sql.rows("SELECT count(*), coalesce(max(id), 0) FROM derived_change")[0])
-        counts = _count_all_leads(state.region)
+        counts = _count_all_leads(state)
     _commit(state, store.encode(counts.contents()), taken, is_recount=True)
 
 
@@ -150,13 +148,12 @@ def new_version() -> None:
 def differences() -> list[str]:
     """The tables in which the stored counts differ from a recount of the leads."""
     with sql.read_snapshot():
-        region = store.poll().region
+        state = store.poll()
         stored = store.Replica(Counts())
         try:
             stored.catch_up()
         except (ValueError, KeyError, IndexError, TypeError):
             return ["unreadable"]
-        taken = _Taken()
-        while changes := _read_queue(taken, region):
+        for changes in _read_log(_Taken(), state):
             stored.counts.apply(changes)
-        return stored.counts.differences(_count_all_leads(region))
+        return stored.counts.differences(_count_all_leads(state))

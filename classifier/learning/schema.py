@@ -5,18 +5,25 @@ They are not Django models, so that `dumpdata` leaves them out and `loaddata` ca
 
 import zlib
 
-from classifier.evidence.batch import Facts
-from classifier.models import sql
-from classifier.models.lead import PUBLIC_FIELDS
+from django.db import connection
 
-LEARNED = ("label", *Facts._fields)
-QUEUED_VALUES = ", ".join(f"{side}_{name}" for side in ("old", "new") for name in LEARNED)
+from classifier import fields
+from classifier.evidence.batch import Facts
+from classifier.models import Lead, sql
+from classifier.models.derivation import GIVEN
+
+LEARNED = ("label", "label_origin", *Facts._fields)
+LOGGED_VALUES = [f"{side}_{name}" for side in ("old", "new") for name in LEARNED]
+# The change log's columns that a label event is made from.
+EVENT_SOURCE = ("lead_id", "external_id", "old_label", "new_label", "deleted", "action_id", "created_at")
 TABLES = tuple(f"derived_{name}" for name in ("state", "stamp", "change", "counts", "unindexed", "search"))
-_SEARCHED = ("id", "product", "details", "phone", "company")
+_SEARCHED = ("id", *fields.names(searched=True), "fields")
+_CONTENT = (*fields.PUBLIC_FIELDS, "fields", "quantity_text")
 _LEADS = "classifier_lead"
 _STAMPED = {
     "classifier_settings": "settings",
     "classifier_fittedweights": "settings",
+    "classifier_sitefield": "settings",
     "classifier_listentry": "lists",
     "classifier_lexiconterm": "lexicon",
 }
@@ -25,12 +32,15 @@ _EVENTS = ("INSERT", "UPDATE", "DELETE")
 
 def _tables() -> list[str]:
     postgresql = sql.on_postgresql()
-    key = "bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY" if postgresql else "integer PRIMARY KEY"
-    now = "timestamptz DEFAULT now()" if postgresql else "text DEFAULT (strftime('%Y-%m-%d %H:%M:%f', 'now'))"
-    types = ["text", "text", "text", "double precision", "text", "text", *["boolean"] * 4]
-    values = ", ".join(
-        f"{side}_{name} {kind}" for side in ("old", "new") for name, kind in zip(LEARNED, types)
+    # Without AUTOINCREMENT, SQLite would give a new row the id of one that a reader has just taken.
+    key = (
+        "bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY"
+        if postgresql
+        else "integer PRIMARY KEY AUTOINCREMENT"
     )
+    now = "timestamptz DEFAULT now()" if postgresql else "text DEFAULT (strftime('%Y-%m-%d %H:%M:%f', 'now'))"
+    types = [Lead._meta.get_field(name).db_type(connection) for name in LEARNED]
+    values = ", ".join(f"{name} {kind}" for name, kind in zip(LOGGED_VALUES, types * 2))
     tables = [
         "derived_state (version bigint, stamp bigint, fingerprint text, recounts_due bigint, changes bigint)",
         "derived_stamp (name text PRIMARY KEY, stamp bigint)",
@@ -58,8 +68,17 @@ def _differs(old: str, new: str, columns: tuple[str, ...]) -> str:
     return "(" + " OR ".join(f"{old}.{name} {operator} {new}.{name}" for name in columns) + ")"
 
 
+def _next_revision() -> str:
+    """A flag that is derived again is nobody's edit, and must not look like a conflict."""
+    edits = [_differs("OLD", "NEW", tuple(name for name in _CONTENT if name not in GIVEN))] + [
+        f"{_differs('OLD', 'NEW', (flag,))} AND (OLD.{given} IS TRUE OR NEW.{given} IS NOT FALSE)"
+        for flag, given in GIVEN.items()
+    ]
+    return f"OLD.revision + CASE WHEN {' OR '.join(edits)} THEN 1 ELSE 0 END"
+
+
 def _on_write(event: str, old: str, new: str, source: str) -> list[str]:
-    """What a write to the leads adds to the two queues. `source` is the FROM clause, if any."""
+    """What a write to the leads leaves to be learned and indexed. `source` is the FROM clause, if any."""
     sides = [None if event == "INSERT" else old, None if event == "DELETE" else new]
     rows = [row for row in sides if row]
     values = ", ".join(f"{row}.{name}" if row else "NULL" for row in sides for name in LEARNED)
@@ -72,7 +91,7 @@ def _on_write(event: str, old: str, new: str, source: str) -> list[str]:
         action = f"CASE WHEN {_differs(old, new, ('label_action_id',))} THEN {action} END"
         searched, lead = _differs(old, new, _SEARCHED), f"coalesce({new}.id, {old}.id)"
     return [
-        f"INSERT INTO derived_change (lead_id, external_id, action_id, deleted, {QUEUED_VALUES})"
+        f"INSERT INTO derived_change (lead_id, external_id, action_id, deleted, {', '.join(LOGGED_VALUES)})"
         f" SELECT {lead}, {rows[-1]}.external_id, {action}, {event == 'DELETE'}, {values}"
         f" {source} WHERE {learned}",
         f"INSERT INTO derived_unindexed (lead_id) SELECT {lead} {source} WHERE {searched}",
@@ -85,9 +104,11 @@ def _sqlite_triggers() -> dict[str, str]:
         body = _on_write(event, "OLD", "NEW", "")
         when = event
         if event == "UPDATE":
-            when = f"UPDATE OF {', '.join(PUBLIC_FIELDS)}"
-            changed = _differs("OLD", "NEW", PUBLIC_FIELDS)
-            body.append(f"UPDATE {_LEADS} SET revision = OLD.revision + 1 WHERE id = NEW.id AND {changed}")
+            when = f"UPDATE OF {', '.join(dict.fromkeys((*_CONTENT, *LEARNED)))}"
+            body.append(
+                f"UPDATE {_LEADS} SET revision = {_next_revision()}, needs_scoring = TRUE"
+                f" WHERE id = NEW.id AND {_differs('OLD', 'NEW', _CONTENT)}"
+            )
         triggers[f"lead_{event.lower()}"] = f"AFTER {when} ON {_LEADS} BEGIN {'; '.join(body)}; END"
         for table, name in _STAMPED.items():
             restamp = f"UPDATE derived_stamp SET stamp = random() WHERE name = '{name}'"
@@ -114,8 +135,8 @@ def _postgresql_triggers() -> dict[str, str]:
         for event, (tables, source) in sources.items()
     }
     triggers["lead_revision"] = (
-        f"BEFORE UPDATE ON {_LEADS} FOR EACH ROW WHEN {_differs('OLD', 'NEW', PUBLIC_FIELDS)}",
-        "NEW.revision = OLD.revision + 1",
+        f"BEFORE UPDATE ON {_LEADS} FOR EACH ROW WHEN {_differs('OLD', 'NEW', _CONTENT)}",
+        f"NEW.revision = {_next_revision()}; NEW.needs_scoring = TRUE",
     )
     triggers["lead_truncate"] = (
         f"AFTER TRUNCATE ON {_LEADS}",
@@ -167,10 +188,22 @@ def create_tables() -> None:
         sql.run(statement)
 
 
+def _rebuild_tables() -> None:
+    """Their columns follow the declared fields. Of the change log, only what the history needs is kept."""
+    create_tables()
+    kept = ", ".join(EVENT_SOURCE)
+    sql.run(f"CREATE TEMPORARY TABLE derived_kept AS SELECT id, {kept} FROM derived_change")
+    for table in ("derived_change", "derived_unindexed", "derived_search"):
+        sql.run(f"DROP TABLE {table}")
+    create_tables()
+    sql.run(f"INSERT INTO derived_change ({kept}) SELECT {kept} FROM derived_kept ORDER BY id")
+    sql.run("DROP TABLE derived_kept")
+
+
 def install(new_stamp: int) -> None:
     """Anything may have changed while the triggers were away, so all that is derived is due again."""
     drop_triggers()
-    create_tables()
+    _rebuild_tables()
     for statement in _triggers().values():
         sql.run(statement)
     sql.run(
@@ -179,8 +212,7 @@ def install(new_stamp: int) -> None:
         " 0, '', 0, 0 WHERE NOT EXISTS (SELECT 1 FROM derived_state)"
     )
     sql.run("UPDATE derived_state SET recounts_due = recounts_due + 1")
-    for table in ("derived_stamp", "derived_search", "derived_unindexed"):
-        sql.run(f"DELETE FROM {table}")
+    sql.run("DELETE FROM derived_stamp")
     stamps = dict.fromkeys(_STAMPED.values(), new_stamp) | {"schema": _signature()}
     sql.insert("derived_stamp", ["name", "stamp"], stamps.items())
     sql.run(f"INSERT INTO derived_unindexed (lead_id) SELECT id FROM {_LEADS} ORDER BY id")

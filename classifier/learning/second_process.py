@@ -11,7 +11,7 @@ _DRAIN = "import django; django.setup(); from classifier.learning import learner
 
 
 class SecondLearner:
-    """Any number of learners may run. If this one fails or is killed, the changes are still queued."""
+    """Any number of learners may run. If this one fails or is killed, the changes are still in the log."""
 
     def __init__(self) -> None:
         self._process: subprocess.Popen[bytes] | None = None

@@ -1,10 +1,11 @@
 from classifier.models.api_tokens import Token
 from classifier.models.history import Check, Dispute, LabelAction, LabelEvent
 from classifier.models.jobs import Chore, FilePart, Job
-from classifier.models.lead import Label, Lead, QueueReason, Verdict
+from classifier.models.lead import Label, Lead, Origin, QueueReason, Verdict
 from classifier.models.lexicon import LexiconTerm
 from classifier.models.lists import ListEntry
 from classifier.models.settings import FittedWeights, Settings
+from classifier.models.site_fields import SiteField
 
 __all__ = [
     "Check",
@@ -19,8 +20,10 @@ __all__ = [
     "Lead",
     "LexiconTerm",
     "ListEntry",
+    "Origin",
     "QueueReason",
     "Settings",
+    "SiteField",
     "Token",
     "Verdict",
 ]

@@ -1,12 +1,14 @@
 """A buyer's request."""
 
+import json
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any, Self
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.db import models, transaction
-from django.db.models import Q
+from django.db.models import Case, F, Q, Value, When
 from django.db.models.functions import Coalesce, Now
 from django.dispatch import Signal
 from django.urls import reverse
@@ -15,24 +17,12 @@ from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
 from classifier.evidence.batch import Facts
-from classifier.evidence.flags import DERIVED_FROM, FLAG_TITLES, FLAGS, has_details
+from classifier.evidence.flags import DERIVED_FROM, FLAGS
+from classifier.fields import BY_NAME, PUBLIC_FIELDS, Type  # noqa: F401
 from classifier.models import sql
-from classifier.models.lexicon import in_lexicon
+from classifier.models.derivation import GIVEN, derived, was_given
 from classifier.models.validators import possible_quantity, storable
 
-PUBLIC_FIELDS = (
-    "external_id",
-    "product",
-    "details",
-    "quantity",
-    "phone",
-    "company",
-    "posted_at",
-    *FLAGS,
-    "label",
-)
-# A spreadsheet cell holds 32,767 characters, so even the longest details export whole.
-MAX_LENGTHS = {"external_id": 200, "product": 1000, "details": 32_000, "phone": 100, "company": 300}
 NOTHING_TO_CHECK = _("A lead needs a product, details or at least one flag.")
 # The day a lead is counted under.
 LEAD_DATE = Coalesce("posted_at", "created_at")
@@ -57,31 +47,37 @@ class QueueReason(models.TextChoices):
     RANDOM = "random", _("Random sample")
 
 
-def derive(flag: str, texts: Sequence[Any]) -> list[bool | None]:
-    """A derivable flag's value for each of its texts."""
-    return in_lexicon(texts) if flag == "in_lexicon" else list(map(has_details, texts))
+class Origin(models.TextChoices):
+    """How a lead came to have a label. None: someone chose it by hand, in admin, by the API or in SQL."""
+
+    ASKED = "asked"  # the desk put it to a reviewer
+    COMPLETE = "complete"  # imported with a whole history
+    PICKED = "picked"  # chosen for its answer, as reported fakes are
+    EXAMPLE = "example"
+
+
+def facts_from_sql(rows: Iterable[Sequence[Any]]) -> list[tuple[Any, ...]]:
+    """The columns that `Facts` names as plain SQL gives them, in which the site's fields are JSON."""
+    return [(*fixed, json.loads(own) if own != "{}" else {}) for *fixed, own in rows]
 
 
 def derive_flags(leads: Sequence["Lead"]) -> set[str]:
     """Settle which flags were given, and derive the rest where their text is new. Returns fields touched."""
     touched = set()
     for flag, source in DERIVED_FROM.items():
-        due = []
+        due, given = [], GIVEN[flag]
         for lead in leads:
-            value, given = getattr(lead, flag), getattr(lead, f"{flag}_given")
-            before = lead.as_loaded
-            if given is None:
-                given = value is not None
-            elif not given and before.get(f"{flag}_given") is False and value != before.get(flag, value):
-                given = True
-            setattr(lead, f"{flag}_given", given)
-            if given:
-                touched.add(f"{flag}_given")
-            elif not before or before.get(f"{flag}_given") or before.get(source) != getattr(lead, source):
+            value, before = getattr(lead, flag), lead.as_loaded
+            was_set = before.get(given) is False and value != before.get(flag, value)
+            setattr(lead, given, was_set or was_given(value, getattr(lead, given)))
+            if getattr(lead, given):
+                touched.add(given)
+            elif not before or before.get(given) or before.get(source) != getattr(lead, source):
                 due.append(lead)
-        for lead, value in zip(due, derive(flag, [getattr(lead, source) for lead in due])):
+        columns = {name: [getattr(lead, name) for lead in due] for name in (flag, given, source)}
+        for lead, value in zip(due, derived(flag, columns)):
             setattr(lead, flag, value)
-            touched |= {flag, f"{flag}_given"}
+            touched |= {flag, given}
     return touched
 
 
@@ -101,7 +97,7 @@ class LeadQuerySet(models.QuerySet["Lead"]):
     def update(self, **kwargs: Any) -> int:
         if kwargs.get("label") == "":
             kwargs["label"] = None
-        kwargs = {f"{flag}_given": True for flag in DERIVED_FROM if flag in kwargs} | kwargs
+        kwargs = {given: True for flag, given in GIVEN.items() if flag in kwargs} | kwargs
         due = [flag for flag, source in DERIVED_FROM.items() if source in kwargs and flag not in kwargs]
         if not due:
             return super().update(**kwargs)
@@ -114,26 +110,44 @@ class LeadQuerySet(models.QuerySet["Lead"]):
         return count
 
     def derive_again(self, flag: str) -> None:
-        given = f"{flag}_given"
-        derived = self.filter(Q(**{given: False}) | Q(**{given: None, flag: None}))
-        found = list(derived.values_list("pk", DERIVED_FROM[flag]))
-        values = derive(flag, [text for _pk, text in found])
-        for value in set(values):
-            keys = [pk for (pk, _text), new in zip(found, values) if new is value]
-            Lead.objects.filter(pk__in=keys).update(**{flag: value, given: False})
+        """Where the flag was not given, and its text or the lexicon now says otherwise."""
+        names = ("id", "revision", flag, GIVEN[flag], DERIVED_FROM[flag])
+        for page in sql.pages(self.exclude(**{GIVEN[flag]: True}).values_list(*names, named=True)):
+            moved = defaultdict(list)
+            for lead, value in zip(page, derived(flag, dict(zip(names, zip(*page))))):
+                if value != getattr(lead, flag):
+                    moved[value, lead.revision].append(lead.id)
+            for (value, revision), ids in moved.items():
+                Lead.objects.filter(pk__in=ids, revision=revision).update(**{flag: value, GIVEN[flag]: False})
+
+    def label_as(self, label: str | None, origin: Origin | None, **others: Any) -> int:
+        """`origin` is for leads that had no label: correcting one does not change how it was chosen."""
+        kept = Case(When(label=None, then=Value(origin and origin.value)), default=F("label_origin"))
+        return self.update(label=label, label_origin=kept if label else None, **others)
 
     def in_queue(self) -> Self:
         return self.filter(label=None, queue_reason__isnull=False)
 
 
-def _text(name: str, title: Any) -> models.CharField:
-    return models.CharField(
-        title, max_length=MAX_LENGTHS[name], blank=True, default="", db_default="", validators=[storable]
-    )
-
-
-def _flag(name: str) -> "models.BooleanField[bool | None, bool | None]":
-    return models.BooleanField(_(FLAG_TITLES[name]), null=True, blank=True)
+def _column(name: str) -> Any:
+    """The column of a declared field."""
+    field = BY_NAME[name]
+    title, optional = _(field.title), dict[str, Any](null=True, blank=True)
+    text: dict[str, Any] = {"max_length": field.limit, "validators": [storable]}
+    match field.type:
+        case Type.ID:
+            return models.CharField(title, unique=True, **text, **optional)
+        case Type.LONG_TEXT:
+            return models.TextField(title, max_length=field.limit, **optional)
+        case Type.QUANTITY:
+            return models.FloatField(title, validators=[possible_quantity], **optional)
+        case Type.MOMENT:
+            return models.DateTimeField(title, **optional)
+        case Type.YES_NO:
+            return models.BooleanField(title, **optional)
+        case Type.LABEL:
+            return models.CharField(title, max_length=4, choices=Label, **optional)
+    return models.CharField(title, blank=True, default="", db_default="", **text)
 
 
 def _link(to: str, title: Any = None) -> models.ForeignKey:
@@ -147,26 +161,22 @@ def _where_set(name: str, *columns: str) -> models.Index:
 
 
 class Lead(models.Model):
-    external_id = models.CharField(
-        _("external id"),
-        max_length=MAX_LENGTHS["external_id"],
-        null=True,
-        blank=True,
-        unique=True,
-        validators=[storable],
-    )
-    product = _text("product", _("product"))
-    # None: the source has no details field, so has_details is unknown. "": it was left empty.
-    details = models.TextField(_("details"), max_length=MAX_LENGTHS["details"], null=True, blank=True)
-    quantity = models.FloatField(_("quantity"), null=True, blank=True, validators=[possible_quantity])
-    phone = _text("phone", _("phone"))
-    company = _text("company", _("company"))
-    posted_at = models.DateTimeField(_("posted at"), null=True, blank=True)
-    in_lexicon = _flag("in_lexicon")
-    phone_verified = _flag("phone_verified")
-    has_details = _flag("has_details")
-    is_member = _flag("is_member")
-    label = models.CharField(_("label"), max_length=4, choices=Label, null=True, blank=True)
+    external_id = _column("external_id")
+    product = _column("product")
+    details = _column("details")
+    quantity = _column("quantity")
+    phone = _column("phone")
+    company = _column("company")
+    posted_at = _column("posted_at")
+    in_lexicon = _column("in_lexicon")
+    phone_verified = _column("phone_verified")
+    has_details = _column("has_details")
+    is_member = _column("is_member")
+    label = _column("label")
+    # The site's own fields as text, by key. A missing key was not sent, and "" is an empty cell.
+    fields = models.JSONField(default=dict, db_default={}, editable=False)
+    # What was typed as the quantity, where that is not one certain number.
+    quantity_text = models.CharField(max_length=100, blank=True, default="", db_default="", editable=False)
 
     # False: derived from the text. None, before the first save: given if it has a value.
     in_lexicon_given = models.BooleanField(null=True, editable=False)
@@ -177,14 +187,17 @@ class Lead(models.Model):
     submitted_by = _link(settings.AUTH_USER_MODEL, _("submitted by"))
     imported_by = _link("classifier.Job")
     is_example = models.BooleanField(default=False, db_default=False, editable=False)
-    # A trigger raises it whenever a public field changes.
+    # A trigger raises it whenever a field changes, but for a derived flag.
     revision = models.IntegerField(default=0, db_default=0, editable=False)
     # Set together with the label, to tell the trigger who gave it.
     label_action = _link("classifier.LabelAction")
+    label_origin = models.CharField(max_length=8, choices=Origin, null=True, editable=False)
 
     # The current score: kept up while the lead is open, and frozen once it is labelled.
     verdict = models.CharField(_("verdict"), max_length=6, choices=Verdict, null=True, editable=False)
     p_fake = models.FloatField(_("P(fake)"), null=True, editable=False)
+    # Set by the same trigger as the revision, so that no edit leaves an old verdict standing.
+    needs_scoring = models.BooleanField(default=True, db_default=True, editable=False)
     certainty = models.FloatField(null=True, editable=False)
     # Kept after labelling, as the record of how the lead came to be labelled.
     queue_reason = models.CharField(
@@ -208,7 +221,7 @@ class Lead(models.Model):
             models.Index(LEAD_DATE, name="lead_date"),
             models.Index(fields=["label"], name="lead_example", condition=Q(is_example=True)),
             models.Index(
-                fields=["label", "verdict", "id"], name="lead_unscored", condition=Q(label=None, verdict=None)
+                fields=["label", "id"], name="lead_needs_scoring", condition=Q(label=None, needs_scoring=True)
             ),
             _where_set("verdict", "verdict", "id"),
             _where_set("queue_reason", "label", "id"),
@@ -262,14 +275,15 @@ class Lead(models.Model):
             raise ValidationError(NOTHING_TO_CHECK)
 
     def is_given(self, flag: str) -> bool:
-        return getattr(self, f"{flag}_given", True) is not False
+        return flag not in GIVEN or getattr(self, GIVEN[flag]) is not False
 
     def remember(self) -> None:
-        names = [name for flag, source in DERIVED_FROM.items() for name in (flag, f"{flag}_given", source)]
+        names = [name for flag, source in DERIVED_FROM.items() for name in (flag, GIVEN[flag], source)]
         self.as_loaded = {name: self.__dict__[name] for name in names if name in self.__dict__}
 
     def blank_to_null(self) -> None:
         self.label, self.external_id = self.label or None, self.external_id or None
+        self.label_origin = self.label and self.label_origin
 
     @property
     def facts(self) -> Facts:

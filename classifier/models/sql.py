@@ -6,6 +6,7 @@ from itertools import islice
 from typing import Any, TypeVar
 
 from django.db import connection
+from django.db.models import QuerySet
 
 T = TypeVar("T")
 # Well under SQLite's limit of 32,766 parameters.
@@ -76,3 +77,28 @@ def read_snapshot() -> Iterator[None]:
         yield
     finally:
         run("ROLLBACK")
+
+
+def pages(rows: QuerySet[Any, T], size: int = 2000, key: str = "pk") -> Iterator[list[T]]:
+    """Any number of rows in the order of a unique column, which must be among their values.
+
+    Each page is found by key and not by offset, so the last costs what the first does, and rows may be
+    changed or deleted on the way. Give tuples their names (`named=True`).
+    """
+    name = rows.model._meta.pk.attname if key == "pk" else key
+    rows = rows.order_by(name)
+    page = list(rows[:size])
+    while page:
+        last = page[-1]
+        after = last[name] if isinstance(last, dict) else getattr(last, name, last)
+        yield page
+        page = list(rows.filter(**{f"{name}__gt": after})[:size]) if len(page) == size else []
+
+
+def raw_pages(table: str, columns: Sequence[str], size: int) -> Iterator[list[tuple[Any, ...]]]:
+    """As `pages`, without the ORM. Each row starts with its id."""
+    select = f"SELECT id, {', '.join(columns)} FROM {table} WHERE id > %s ORDER BY id LIMIT {size}"
+    after = -MAX_ID
+    while page := rows(select, after):
+        yield page
+        after = page[-1][0]

@@ -11,7 +11,7 @@ from django.db import connection  # noqa: E402
 
 from classifier.evidence.flags import FLAGS  # noqa: E402
 from classifier.models import Lead  # noqa: E402
-from classifier.services import checks  # noqa: E402
+from classifier.services.checking import checks  # noqa: E402
 from tests.benchmarks import timing  # noqa: E402
 
 

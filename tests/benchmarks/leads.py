@@ -6,8 +6,9 @@ from datetime import date, timedelta
 import numpy as np
 
 from classifier.evidence.batch import Facts
+from classifier.fields import names
 
-HEADER = ["external_id", *Facts._fields, "posted_at", "label"]
+HEADER = ["external_id", *names(learned=True), "posted_at", "label"]
 _VOCABULARY = 200_000
 _FAKE_SHARE = 0.25
 _FLAG_RATES = np.array([[0.7, 0.8, 0.8, 0.6], [0.55, 0.5, 0.55, 0.3]])

@@ -41,7 +41,7 @@ def test_learning_and_unlearning_one_at_a_time_equals_counting_what_is_left(lead
 @given(st.lists(st.tuples(*[st.booleans()] * 5), min_size=2, max_size=40), st.floats(0.01, 20))
 def test_the_four_flag_score_equals_categorical_nb(table, alpha):
     values, fake = np.array(table, int)[:, :4], [0, 1, *[row[4] for row in table[2:]]]
-    rows = [("", None, None, "", "", *row[:4]) for row in table]
+    rows = [Facts("", None, None, "", "", *row[:4]) for row in table]
     expected = CategoricalNB(alpha=alpha, min_categories=2).fit(values, fake).predict_proba(values)[:, 1]
     found = Model(counted(rows, fake), None, alpha, "CN").score(rows).p_fake_flags
     np.testing.assert_allclose(found, expected, rtol=0, atol=1e-12)

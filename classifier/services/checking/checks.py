@@ -10,9 +10,10 @@ from django.utils.translation import gettext as _
 
 from classifier.evidence.batch import Facts
 from classifier.evidence.flags import DERIVED_FROM
+from classifier.fields import PUBLIC_FIELDS
 from classifier.learning import live
 from classifier.models import Check, LabelAction, Lead
-from classifier.models.lead import PUBLIC_FIELDS, derive_flags
+from classifier.models.lead import derive_flags
 from classifier.scoring.explanation import Explanation, explain, explain_fully
 from classifier.services import Refusal
 from classifier.services.checking import verdicts
@@ -95,7 +96,9 @@ def _codec() -> Any:
 
 
 def as_json(result: Result) -> Any:
-    return _codec().dump_python(result, mode="json")
+    """The facts go by name, so that a stored check still opens when a field has been added."""
+    stored = _codec().dump_python(result, mode="json")
+    return stored | {"facts": dict(zip(Facts._fields, stored["facts"]))}
 
 
 def result_of(check: Check) -> Result:
@@ -137,7 +140,7 @@ def _earlier_check(lead: Lead, submission: str | None, result: Result) -> Check 
 def submit(
     lead: Lead, user: Any = None, submission: str | None = None, labelled_by: LabelAction | None = None
 ) -> tuple[Check, bool]:
-    """Check and store a new lead; a repeat gets the first one's check. Also says whether it was new."""
+    """Check and store a new lead; sent again, it gets its first check. Also says whether it was new."""
     now, [result] = _scored([lead], fully=True)
     if earlier := _earlier_check(lead, submission, result):
         return earlier, False
@@ -150,7 +153,7 @@ def submit(
             [standing] = verdicts.standings(now, [lead.pk], [result.verdict], [result.explanation.p_fake])
             if lead.label:
                 standing = standing._replace(queue_reason=None, random_share=None)
-            Lead.objects.filter(pk=lead.pk).update(**standing._asdict())
+            Lead.objects.filter(pk=lead.pk).update(**standing._asdict(), needs_scoring=False)
             return Check.objects.create(
                 lead=lead, user=user, submission=submission, result=as_json(result)
             ), True

@@ -8,6 +8,7 @@ from django.contrib.sessions.models import Session
 from django.db import connection
 from django.utils import timezone
 
+from classifier import scratch
 from classifier.learning import learner, live, weights
 from classifier.models import Lead
 from classifier.search import index
@@ -51,6 +52,7 @@ def _tidy() -> None:
 
 
 def do_slow_chores() -> bool:
+    scratch.sweep()
     if not leases.an_import_is_running():
         model_report.refresh_if_due()
         chores.do_if_due(

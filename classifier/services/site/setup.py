@@ -8,7 +8,7 @@ from django.utils.crypto import constant_time_compare, salted_hmac
 
 from classifier.evidence.flags import FLAGS
 from classifier.learning import learner
-from classifier.models import LabelAction, Lead, Settings
+from classifier.models import LabelAction, Lead, Origin, Settings
 from classifier.services.site.roles import Role, set_role
 
 # Made up to match the worked example's totals. Each digit is a flag, in the order of FLAGS.
@@ -32,10 +32,9 @@ def link_is_valid(key: str) -> bool:
 
 def add_examples() -> None:
     action = LabelAction.objects.create(source=LabelAction.Source.EXAMPLE)
+    marks = {"label_action": action, "label_origin": Origin.EXAMPLE, "is_example": True}
     Lead.objects.bulk_create(
-        Lead(
-            label=label, label_action=action, is_example=True, **{f: v == "1" for f, v in zip(FLAGS, values)}
-        )
+        Lead(label=label, **marks, **{flag: value == "1" for flag, value in zip(FLAGS, values)})
         for label, leads in _EXAMPLES.items()
         for values in leads
     )

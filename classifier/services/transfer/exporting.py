@@ -8,11 +8,12 @@ from django.utils import timezone
 from pydantic import TypeAdapter
 
 from classifier.evidence.batch import Facts
-from classifier.evidence.flags import DERIVED_FROM, FLAGS
+from classifier.evidence.flags import FLAGS
+from classifier.fields import PUBLIC_FIELDS
 from classifier.files import limits, writing
 from classifier.files.headers import DERIVED, REFERENCE
-from classifier.models import FilePart, Lead, Settings
-from classifier.models.lead import PUBLIC_FIELDS
+from classifier.models import FilePart, Lead, Settings, sql
+from classifier.models.derivation import GIVEN
 from classifier.search import listing
 from classifier.services.jobs import leases, stored_files
 from classifier.services.privacy.masking import masked_facts
@@ -21,35 +22,23 @@ from classifier.services.transfer import repeats
 
 HEADER = (*PUBLIC_FIELDS, "verdict", "p_fake", DERIVED, REFERENCE)
 FILTERS = TypeAdapter(listing.Filters)
-_PAGE = 2000
 _WORDS: dict[Any, str] = {True: "yes", False: "no", None: "unknown"}
-_READ = (*Facts._fields, *[f"{flag}_given" for flag in DERIVED_FROM], "external_id", "posted_at", "label")
+_READ = ("id", *PUBLIC_FIELDS, "fields", *GIVEN.values(), "verdict", "p_fake", "submitted_by")
 
 
 def rows(leads: QuerySet[Lead], user: Any = None) -> Iterator[tuple[Any, ...]]:
     """Oldest first, a page at a time. Without a user, nothing is masked."""
-    site_id, zone, width = Settings.load().site_id, timezone.get_default_timezone(), len(Facts._fields)
+    site_id, zone = Settings.load().site_id, timezone.get_default_timezone()
     sees_all = user is None or sees_phones(user, None)
-    found = leads.order_by("id").values_list(*_READ, "verdict", "p_fake", "submitted_by", "id")
-    page = list(found[:_PAGE])
-    while page:
-        for row in page:
-            *given, external_id, posted_at, label, verdict, p_fake, submitter, lead_id = row[width:]
-            facts = Facts(*row[:width])
-            if not (sees_all or sees_phones(user, submitter)):
-                facts = masked_facts(facts)
-            yield (
-                external_id,
-                *facts[: -len(FLAGS)],
-                posted_at and posted_at.astimezone(zone).isoformat(" "),
-                *[_WORDS[value] for value in facts[-len(FLAGS) :]],
-                label,
-                verdict,
-                p_fake,
-                " ".join(flag for flag, is_given in zip(DERIVED_FROM, given) if is_given is False),
-                repeats.reference(site_id, lead_id),
-            )
-        page = list(found.filter(pk__gt=page[-1][-1])[:_PAGE])
+    for page in sql.pages(leads.values(*_READ)):
+        for lead in page:
+            if not (sees_all or sees_phones(user, lead["submitted_by"])):
+                lead |= masked_facts(Facts._make(map(lead.get, Facts._fields)))._asdict()
+            lead["posted_at"] = lead["posted_at"] and lead["posted_at"].astimezone(zone).isoformat(" ")
+            lead |= {flag: _WORDS[lead[flag]] for flag in FLAGS}
+            lead[DERIVED] = " ".join(flag for flag, given in GIVEN.items() if lead[given] is False)
+            lead[REFERENCE] = repeats.reference(site_id, lead["id"])
+            yield tuple(map(lead.get, HEADER))
 
 
 def has_more_than(leads: QuerySet[Lead], count: int) -> bool:

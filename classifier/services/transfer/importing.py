@@ -12,13 +12,13 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from classifier.evidence.flags import DERIVED_FROM
+from classifier.fields import PUBLIC_FIELDS
 from classifier.files import FileError, layout
 from classifier.files.reading import Chunk, Reader
 from classifier.files.validation import Validated
 from classifier.learning import weights
 from classifier.learning.second_process import SecondLearner
 from classifier.models import FilePart, Job, LabelAction, Lead, Settings, sql
-from classifier.models.lead import PUBLIC_FIELDS
 from classifier.services.checking import rescoring
 from classifier.services.jobs import leases, stored_files
 from classifier.services.review import labels

@@ -11,12 +11,13 @@ from django.utils.translation import gettext as _
 
 from classifier.evidence.flags import DERIVED_FROM
 from classifier.evidence.folding import fold
+from classifier.fields import PUBLIC_FIELDS
 from classifier.files import FileError, layout, values, writing
 from classifier.files.reading import Chunk, Problem, Reader
 from classifier.files.sheets import Sheet, open_sheets
 from classifier.files.validation import Validated
 from classifier.models import FilePart, Job
-from classifier.models.lead import PUBLIC_FIELDS, derive
+from classifier.models.derivation import derived
 from classifier.services.jobs import leases, stored_files
 
 PROBLEMS_LISTED = 100
@@ -25,11 +26,9 @@ _LABEL_VALUES_ASKED = 12
 
 
 def derive_missing_flags(chunk: Chunk) -> None:
-    for flag, source in DERIVED_FROM.items():
-        column, texts = chunk.columns[flag], chunk.columns[source]
-        due = [index for index, is_due in enumerate(chunk.columns[f"{flag}_due"]) if is_due]
-        for index, value in zip(due, derive(flag, [texts[index] for index in due])):
-            column[index] = value
+    """An export's derived value is kept: this site's lexicon may differ from that one's."""
+    for flag in DERIVED_FROM:
+        chunk.columns[flag] = derived(flag, chunk.columns, keep_known=True)
 
 
 def options_of(job: Job) -> layout.Options:

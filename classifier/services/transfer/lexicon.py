@@ -37,9 +37,5 @@ def import_file(run: leases.Run, path: Path) -> None:
 
 
 def rows() -> Iterator[tuple[str]]:
-    last = ""
-    while page := list(
-        LexiconTerm.objects.filter(key__gt=last).order_by("key").values_list("key", "term")[:5000]
-    ):
-        yield from ((term,) for _key, term in page)
-        last = page[-1][0]
+    for page in sql.pages(LexiconTerm.objects.values("key", "term"), 5000, "key"):
+        yield from ((row["term"],) for row in page)

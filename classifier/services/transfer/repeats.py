@@ -9,11 +9,11 @@ import numpy as np
 from classifier.bayes import Array
 from classifier.evidence.flags import DERIVED_FROM
 from classifier.evidence.kinds.records import keys_of
+from classifier.fields import PUBLIC_FIELDS
 from classifier.files.headers import REFERENCE
 from classifier.files.reading import Chunk
 from classifier.files.validation import Validated
 from classifier.models import FilePart, Job, Lead, sql
-from classifier.models.lead import PUBLIC_FIELDS
 
 _CONTENT = [name for name in PUBLIC_FIELDS if name not in ("external_id", "label")]
 

@@ -51,11 +51,11 @@ def test_the_examples_leave_at_twenty_labels_of_each_class(example):
 @pytest.mark.parametrize("small_lexicon", [0, 100])
 def test_flags_are_derived_unless_given(db, monkeypatch, small_lexicon):
     monkeypatch.setattr(lexicon, "_SMALL_LEXICON", small_lexicon)
-    assert score(product="ton").facts[5:] == (None, None, None, None)
+    assert score(product="ton").facts[5:9] == (None, None, None, None)
     LexiconTerm.objects.bulk_create([LexiconTerm(term="Ton"), LexiconTerm(term="不鏽鋼")])
     found = [score(product=product).facts.in_lexicon for product in ("1 TON", "carton", "304不锈钢管", "")]
     assert found == [True, False, True, None]
-    assert score(product="carton", details="", in_lexicon=True).facts[5:] == (True, None, False, None)
+    assert score(product="carton", details="", in_lexicon=True).facts[5:9] == (True, None, False, None)
 
 
 def test_editing_the_text_derives_again_on_the_lead_and_not_on_its_check(example):
