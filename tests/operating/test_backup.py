@@ -1,5 +1,6 @@
 import json
 import zipfile
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,10 @@ from tests import samples
 from tests.installation import POSTGRESQL, Installation, wait_for
 
 STORED = Path(__file__).parent / "stored"
+FACTS_BY_POSITION = (
+    *("product", "details", "quantity", "phone", "company"),
+    *("in_lexicon", "phone_verified", "has_details", "is_member"),
+)
 A_DAYS_WORK = """
 from django.contrib.auth.models import User
 from classifier.services.checking import checks
@@ -105,7 +110,13 @@ def test_data_stored_by_a_released_version_opens_whole(folder, form, tmp_path):
         found = {(record["model"], record["pk"]): record["fields"] for record in records}
         with zipfile.ZipFile(folder / "expected.zip") as archive:
             for record in json.loads(archive.read("records.json")):
-                assert record["fields"].items() <= found[record["model"], record["pk"]].items()
+                then, now = record["fields"], found[record["model"], record["pk"]]
+                if record["model"] == "classifier.check":
+                    facts = zip(FACTS_BY_POSITION, then["result"].pop("facts"), strict=True)
+                    assert dict(facts).items() <= now["result"].pop("facts").items()
+                assert then.items() <= now.items()
+        leads = [fields for (model, _), fields in found.items() if model == "classifier.lead"]
+        assert Counter(lead["label_origin"] for lead in leads) == {"complete": 90, "asked": 1}
         assert "61 real and 30 fake" in site.run("verify_model")
         assert site.python(READ_THE_CHECK) == "不锈钢管"
 

@@ -17,7 +17,7 @@ from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 
 from classifier.files.writing import replacing
-from classifier.learning import learner
+from classifier.learning import schema
 from classifier.models import sequences, sql
 
 FORMAT = 1
@@ -60,16 +60,13 @@ def _write_tables(archive: zipfile.ZipFile) -> None:
     highest_ids, columns = sequences.highest(), {}
     for table, model in models_after(migrations).items():
         columns[table] = [column.attname for column in model._meta.concrete_fields]
-        rows = model._base_manager.order_by("pk").values_list(*columns[table])
+        rows = model._base_manager.values_list(*columns[table], named=True)
         size = 10 if table == "classifier_filepart" else 2000
         with archive.open(member(table), "w", force_zip64=True) as lines:
-            page = list(rows[:size])
-            key = columns[table].index(model._meta.pk.attname)
-            while page:
+            for page in sql.pages(rows, size):
                 lines.write("".join(encode(row) + "\n" for row in page).encode())
-                page = list(rows.filter(pk__gt=page[-1][key])[:size])
     # Label changes that the learner has not yet written into the history.
-    waiting = f"SELECT {', '.join(learner.EVENT_SOURCE)} FROM {CHANGES} ORDER BY id"
+    waiting = f"SELECT {', '.join(schema.EVENT_SOURCE)} FROM {CHANGES} ORDER BY id"
     changes = sql.rows(waiting) if CHANGES in connection.introspection.table_names() else []
     archive.writestr(member(CHANGES), "".join(encode(row) + "\n" for row in changes))
     archive.writestr(_MANIFEST, encode(asdict(Manifest(FORMAT, migrations, columns, highest_ids))))

@@ -124,8 +124,8 @@ def _fill_tables(archive: zipfile.ZipFile, manifest: backup.Manifest) -> None:
     sequences.raise_to(manifest.highest_ids)
     connection.check_constraints()
     schema.create_tables()
-    changes = _rows(archive, backup.CHANGES, [None] * len(learner.EVENT_SOURCE))
-    sql.insert(backup.CHANGES, learner.EVENT_SOURCE, changes)
+    changes = _rows(archive, backup.CHANGES, [None] * len(schema.EVENT_SOURCE))
+    sql.insert(backup.CHANGES, schema.EVENT_SOURCE, changes)
 
 
 def _highest_lead_in_history() -> int:
