@@ -11,9 +11,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
-from django.urls import reverse
-from django.utils.html import format_html
-from django.utils.translation import gettext, pgettext_lazy
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from classifier.admin.base import MOST_COUNTED, LargeTableAdmin
@@ -21,7 +19,7 @@ from classifier.display import percent, shortened
 from classifier.display.phrases import what_moved
 from classifier.evidence.flags import FLAGS
 from classifier.forms.lead import LeadForm
-from classifier.models import Label, LabelAction, LabelEvent, Lead
+from classifier.models import Label, LabelAction, Lead
 from classifier.models.lead import PUBLIC_FIELDS
 from classifier.search import index, listing
 from classifier.services.checking import rescoring
@@ -184,27 +182,3 @@ class LeadAdmin(LargeTableAdmin):
     @admin.action(description=_("Clear label"))
     def clear_label(self, request: HttpRequest, chosen: QuerySet[Lead]) -> None:
         self._mark(request, chosen, None)
-
-
-@admin.register(LabelEvent)
-class LabelEventAdmin(LargeTableAdmin):
-    list_display = ("created_at", "lead_number", "external_id", "old", "new", "deleted", "who", "how")
-    list_display_links = None
-    list_select_related = ("action__user", "action__token")
-
-    @admin.display(description=pgettext_lazy("a buyer's request", "lead"))
-    def lead_number(self, event: LabelEvent) -> str:
-        return format_html('<a href="{}">{}</a>', reverse("lead", args=[event.lead_id]), event.lead_id)
-
-    @admin.display(description=_("who"))
-    def who(self, event: LabelEvent) -> str:
-        return event.action.who if event.action else ""
-
-    @admin.display(description=_("how"))
-    def how(self, event: LabelEvent) -> str:
-        return event.action.get_source_display() if event.action else gettext("In the database")
-
-    def has_add_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
-
-    has_change_permission = has_delete_permission = has_add_permission
