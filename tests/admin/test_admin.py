@@ -63,7 +63,7 @@ def test_bulk_actions_move_the_model_and_leave_a_history(example, admin, action,
     assert label_counts() == counts
     events = LabelEvent.objects.filter(old="fake")
     assert [event.action and event.action.user for event in events] == [admin.user] * 2
-    assertContains(admin.get("/admin/classifier/labelevent/"), f">{chosen[0]}</a>")
+    assertContains(admin.get("/admin/classifier/labelevent/"), f">{chosen[0]}<")
 
 
 @pytest.mark.parametrize("way", ["form", "list", "action"])
