@@ -1,38 +1,32 @@
 """Correcting leads and their labels."""
 
-import re
 from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 from django import forms
 from django.contrib import admin
+from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
+from django.contrib.admin.views.main import PAGE_VAR
 from django.db import transaction
 from django.db.models import QuerySet
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from classifier.admin import shown_rows
 from classifier.admin.base import MOST_COUNTED, LargeTableAdmin
 from classifier.display import percent, shortened
 from classifier.display.phrases import what_moved
 from classifier.evidence.flags import FLAGS
+from classifier.fields import PUBLIC_FIELDS
 from classifier.forms.lead import LeadForm
 from classifier.models import Label, LabelAction, Lead
-from classifier.models.lead import PUBLIC_FIELDS
 from classifier.search import index, listing
 from classifier.services.checking import rescoring
 from classifier.services.review import labels
 from classifier.services.review.timeline import timeline
-
-
-def _refuse_if_changed(lead: Lead, is_stale: bool) -> None:
-    """Both what the page showed and what this request read must still be current."""
-    try:
-        labels.lock_unchanged({lead.pk: -1 if is_stale else lead.revision})
-    except labels.Conflict as conflict:
-        raise forms.ValidationError(str(conflict)) from conflict
 
 
 class EditForm(LeadForm):
@@ -43,26 +37,16 @@ class EditForm(LeadForm):
         self.initial["seen_revision"] = self.instance.revision
 
     def clean(self) -> dict[str, Any]:
-        if self.instance.pk:
-            is_stale = self.cleaned_data.get("seen_revision") not in (None, self.instance.revision)
-            _refuse_if_changed(self.instance, is_stale)
-        return super().clean()
-
-
-class ListRowForm(forms.ModelForm):
-    """A row counts as changed only against the label that its page showed."""
-
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self._shown = self.data.get(self.add_initial_prefix("label"))
-        self.fields["label"].show_hidden_initial = not self.is_bound or self._shown is not None
-        self.fields["label"].widget.attrs["aria-label"] = gettext("Label")
-
-    def clean_label(self) -> str | None:
-        if self.has_changed():
-            is_stale = self._shown is not None and self._shown != (self.instance.label or "")
-            _refuse_if_changed(self.instance, is_stale)
-        return self.cleaned_data["label"]
+        data = super().clean()
+        if lead_id := self.instance.pk:
+            # Both what the page showed and what this request read must still be current.
+            try:
+                labels.lock_unchanged({lead_id: self.instance.revision})
+                if data.get("seen_revision") not in (None, self.instance.revision):
+                    raise labels.Conflict(lead_id)
+            except labels.Conflict as conflict:
+                self.add_error(None, str(conflict))
+        return data
 
 
 class LabelFilter(admin.SimpleListFilter):
@@ -109,7 +93,7 @@ class LeadAdmin(LargeTableAdmin):
         return listing.matching(queryset, search_term, MOST_COUNTED), False
 
     def get_changelist_form(self, request: HttpRequest, **kwargs: Any) -> Any:
-        return super().get_changelist_form(request, form=ListRowForm, **kwargs)
+        return super().get_changelist_form(request, form=shown_rows.RowForm, **kwargs)
 
     def save_model(self, request: Any, obj: Lead, form: forms.ModelForm, change: bool) -> None:
         if "label" in form.changed_data:
@@ -135,9 +119,42 @@ class LeadAdmin(LargeTableAdmin):
         return response
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
-        view = partial(super().changelist_view, request, extra_context)
-        # One transaction, so that rows checked for conflicts stay locked until they are saved.
-        return self._saying_what_moved(request, transaction.atomic(view) if "_save" in request.POST else view)
+        if "_save" in request.POST:
+            return self._saying_what_moved(request, partial(self._save_rows, request))
+        return self._saying_what_moved(request, partial(super().changelist_view, request, extra_context))
+
+    def _save_rows(self, request: Any) -> HttpResponse:
+        """In place of Django's own, which after an error pairs the boxes sent with the leads listed now."""
+        rows = shown_rows.rows_in(request.POST)
+        edited = [row for row in rows if row.is_edited]
+        leads = Lead.objects.in_bulk([row.lead_id for row in edited])
+        if not (conflicts := shown_rows.conflicts(edited, leads)):
+            chosen = {leads[row.lead_id]: row.chosen or None for row in edited}
+            conflicts = self._relabel(request, chosen)
+        if not conflicts:
+            return redirect(request.get_full_path())
+        self._refuse(request, conflicts)
+        request.POST = QueryDict()
+        response = super().changelist_view(request)
+        if page := getattr(response, "context_data", {}).get("cl"):  # none if that page number is gone
+            shown_rows.show_again(page, self.get_changelist_formset(request), rows, conflicts)
+        return response
+
+    def _relabel(self, request: Any, chosen: dict[Lead, str | None]) -> dict[int, labels.Conflict]:
+        action = LabelAction(user=request.user, source=LabelAction.Source.ADMIN)
+        try:
+            changed = labels.relabel_each(chosen, action).changed
+        except labels.Conflict as conflict:
+            return {conflict.lead_id: conflict}
+        self.message_user(request, _("Labels changed: %s.") % changed, "success")
+        if same := len(chosen) - changed:
+            self.message_user(request, _("Already labelled that way: %s.") % same, "warning")
+        return {}
+
+    def _refuse(self, request: HttpRequest, conflicts: dict[int, labels.Conflict]) -> None:
+        for conflict in conflicts.values():
+            self.message_user(request, str(conflict), "error")
+        self.message_user(request, _("No label was changed. Check your choices and try again."), "error")
 
     def changeform_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         return self._saying_what_moved(request, partial(super().changeform_view, request, *args, **kwargs))
@@ -150,26 +167,19 @@ class LeadAdmin(LargeTableAdmin):
         context = {"lead": lead, "timeline": timeline(lead), "title": _("History"), "subtitle": str(lead)}
         return render(request, "admin/lead_history.html", self.admin_site.each_context(request) | context)
 
-    def _mark(self, request: Any, chosen: QuerySet[Lead], label: str | None) -> None:
-        """The list's own fields come with the action, and say which labels were on screen."""
-        sent = request.POST
-        shown = {
-            sent[key]: sent.get(f"initial-{key[:-2]}label")
-            for key in sent
-            if re.fullmatch(r"form-\d+-id", key)
-        }
-        found = list(chosen.values_list("id", "revision", "label"))
-        revisions = {
-            key: revision if shown.get(str(key)) in (None, now or "") or now == label else -1
-            for key, revision, now in found
-        }
-        action = LabelAction(user=request.user, source=LabelAction.Source.ADMIN)
-        try:
-            receipt = labels.relabel(Lead.objects.filter(pk__in=revisions), label, action, revisions)
-        except labels.Conflict as conflict:
-            self.message_user(request, str(conflict), "error")
-        else:
-            self.message_user(request, _("Labels changed: %s.") % receipt.changed, "success")
+    def _mark(self, request: Any, matching: QuerySet[Lead], label: str | None) -> None:
+        """Ticked leads go by id, since one that a colleague has labelled may have left the filter."""
+        shown = {row.lead_id: row for row in shown_rows.rows_in(request.POST)}
+        ids = set(map(shown_rows.lead_id, request.POST.getlist(ACTION_CHECKBOX_NAME)))
+        if request.POST.get("select_across") == "1":
+            if shown and request.GET.get(PAGE_VAR, "1") == "1":
+                matching = matching.filter(pk__lte=max(shown))  # not those that have arrived since
+            ids.update(matching.values_list("id", flat=True))
+        leads = Lead.objects.only("label", "revision").in_bulk(ids)
+        rows = [shown.get(key, shown_rows.Row(key, None, None)) for key in sorted(ids)]
+        conflicts = shown_rows.conflicts(rows, leads)
+        if conflicts := conflicts or self._relabel(request, dict.fromkeys(leads.values(), label)):
+            self._refuse(request, conflicts)
 
     @admin.action(description=_("Mark real"))
     def mark_real(self, request: HttpRequest, chosen: QuerySet[Lead]) -> None:

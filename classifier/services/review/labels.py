@@ -27,6 +27,7 @@ class Conflict(Refusal):
             )
         label = Label(lead.label).label if lead and lead.label else _("No label")
         super().__init__(message % {"number": lead_id, "label": label})
+        self.lead_id = lead_id
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,14 @@ def _set_label(leads: QuerySet[Lead], label: str | None, action: LabelAction) ->
     )
 
 
+def _set_labels(chosen: Mapping[int, str | None], action: LabelAction) -> int:
+    return sum(
+        _set_label(Lead.objects.filter(pk__in=ids), label, action)
+        for label in set(chosen.values())
+        for ids in sql.chunks(lead_id for lead_id in chosen if chosen[lead_id] == label)
+    )
+
+
 def _receipt(action: LabelAction, changed: int, before: FlagCounts, reopened: bool) -> Receipt:
     after = counts_now()
     if reopened and after:
@@ -82,6 +91,16 @@ def relabel(
         action.save()
         changed = _set_label(leads, label, action)
     return _receipt(action, changed, before, reopened=label is None)
+
+
+def relabel_each(chosen: Mapping[Lead, str | None], action: LabelAction) -> Receipt:
+    """Give each lead its label, or none of them if one has changed since it was read."""
+    before = counts_before()
+    with transaction.atomic():
+        lock_unchanged({lead.pk: lead.revision for lead in chosen})
+        action.save()
+        changed = _set_labels({lead.pk: label for lead, label in chosen.items()}, action)
+    return _receipt(action, changed, before, reopened=None in chosen.values())
 
 
 def label_open_leads(revisions: Mapping[int, int], label: str, action: LabelAction) -> Receipt:
@@ -122,7 +141,5 @@ def undo(action: LabelAction, user: Any) -> Receipt:
                 raise Conflict(event.lead_id)
         _drop_weights_fitted_since(events)
         reversal = LabelAction.objects.create(user=user, source=LabelAction.Source.UNDO, undoes=action)
-        for label in {event.old for event in events}:
-            for ids in sql.chunks(event.lead_id for event in events if event.old == label):
-                _set_label(Lead.objects.filter(pk__in=ids), label, reversal)
+        _set_labels({event.lead_id: event.old for event in events}, reversal)
     return _receipt(reversal, len(events), before, reopened=True)
