@@ -46,6 +46,7 @@ class Field:
     learned: bool = False
     derived_from: str = ""  # for a flag: the field that it follows from, unless it is given
     key: str = ""  # for a site's own field: what its values are stored under, whatever its name
+    known_on_arrival: bool = False  # an admin says so, and it is learned even if it gives the label away
 
     @property
     def blank(self) -> Any:
@@ -167,8 +168,19 @@ def names(**properties: Any) -> tuple[str, ...]:
     )
 
 
-def site_field(key: str, name: str, type: str, learned: bool = True) -> Field:
+def site_field(key: str, name: str, type: str, learned: bool = True, known_on_arrival: bool = False) -> Field:
     """One of a site's own fields, whose other properties follow from its type."""
     personal = type in (Type.EMAIL, Type.IP)
     searched = personal or type == Type.ID
-    return Field(name, name, Type(type), "", 300, personal, searched, learned, key=key)
+    return Field(
+        name,
+        name,
+        Type(type),
+        "",
+        300,
+        personal,
+        searched,
+        learned,
+        key=key,
+        known_on_arrival=known_on_arrival,
+    )

@@ -271,7 +271,7 @@ class Lead(models.Model):
 
     def clean(self) -> None:
         given = any(getattr(self, flag) is not None and self.is_given(flag) for flag in FLAGS)
-        if not (self.product or self.details or given):
+        if not (self.product or self.details or given or any(self.fields.values())):
             raise ValidationError(NOTHING_TO_CHECK)
 
     def is_given(self, flag: str) -> bool:
