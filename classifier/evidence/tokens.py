@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from classifier.bayes import Array
-from classifier.evidence.folding import BLANK, BREAK, SINGLE, SPACE, FoldedFields
+from classifier.evidence.arrays import BLANK, BREAK, SINGLE, SPACE, FoldedFields
 
 # Arrays of no dimensions, which numpy takes up more quickly than it does scalars.
 _BASE = np.array(0x9E3779B1, np.uint32)

@@ -44,6 +44,8 @@ class LexiconTerm(models.Model):
         super().save(*args, **kwargs)
 
     def clean(self) -> None:
+        if self.term and not fold(self.term):
+            raise ValidationError({"term": _("This has only invisible characters, so it could never match.")})
         if self.term and LexiconTerm.objects.filter(key=fold(self.term)).exclude(pk=self.pk).exists():
             raise ValidationError({"term": _("The lexicon already has this term.")})
 

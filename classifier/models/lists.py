@@ -1,13 +1,17 @@
+import re
+
 from django.core.exceptions import ValidationError
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from classifier.evidence.contacts import company_key, phones
+from classifier.evidence.contacts import company_key, contacts_in, contacts_in_phone_field
 from classifier.evidence.folding import fold
 from classifier.models.history import actor
 from classifier.models.settings import Settings
+
+_INTRODUCTIONS = {"domain": "https://", "messenger": "t.me/"}
 
 
 class ListEntry(models.Model):
@@ -21,9 +25,12 @@ class ListEntry(models.Model):
         PHONE = "phone", _("Phone")
         COMPANY = "company", _("Company")
         PHRASE = "phrase", _("Phrase")
+        DOMAIN = "domain", _("Domain")
+        EMAIL = "email", _("E-mail address")
+        MESSENGER = "messenger", _("Messenger id")
 
     list = models.CharField(_("list"), max_length=5, choices=List, default=List.BLOCK)
-    kind = models.CharField(_("kind"), max_length=7, choices=Kind, default=Kind.PHONE)
+    kind = models.CharField(_("kind"), max_length=9, choices=Kind, default=Kind.PHONE)
     value = models.CharField(_("value"), max_length=300)
     reason = models.CharField(_("why"), max_length=300)
     expires_at = models.DateTimeField(_("expires at"), null=True, blank=True)
@@ -50,8 +57,21 @@ class ListEntry(models.Model):
         if self.value and not self.keys(Settings.load().phone_region):
             raise ValidationError({"value": _("Nothing could ever match this value.")})
 
-    def keys(self, region: str) -> set[str]:
-        """The spellings under which the value is matched."""
+    def keys(self, region: str) -> dict[str, str]:
+        """The spellings under which the value is matched, each with the part of the value that gave it."""
+        value = self.value
+        if self.kind in (self.Kind.COMPANY, self.Kind.PHRASE):
+            key = company_key(value) if self.kind == self.Kind.COMPANY else fold(value)
+            return {key: value} if key else {}
         if self.kind == self.Kind.PHONE:
-            return {phone.number for phone in phones(self.value, region)}
-        return {company_key(self.value) if self.kind == self.Kind.COMPANY else fold(self.value)} - {""}
+            found = contacts_in_phone_field(value, region)
+        else:
+            kinds = (self.kind, "phone") if self.kind == self.Kind.MESSENGER else (self.kind,)
+            found = [contact for contact in contacts_in(value, region) if contact.kind in kinds]
+        if found or self.kind not in _INTRODUCTIONS or not re.fullmatch(r"\W*[\w.-]+", value.strip()):
+            return {contact.key: value[contact.start : contact.end] for contact in found}
+        # Alone, "abc123" and "bad.store" are not yet what the entry's kind says that they are.
+        introduced = _INTRODUCTIONS[self.kind] + re.sub(r"^\W+", "", value)
+        return {
+            contact.key: value for contact in contacts_in(introduced, region) if contact.kind == self.kind
+        }

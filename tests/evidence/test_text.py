@@ -4,9 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from classifier.evidence.arrays import FoldedFields
 from classifier.evidence.batch import Batch, Facts
 from classifier.evidence.flags import has_details
-from classifier.evidence.folding import FoldedFields, fold
+from classifier.evidence.folding import fold
 from classifier.evidence.kinds import EXTRACTION
 from classifier.evidence.kinds.cues import Cues
 from classifier.evidence.phrases import Phrases, possible_phrases
