@@ -8,6 +8,8 @@ from django.utils.translation import gettext_lazy as _
 from classifier.fields import Field, Type, site_field
 from classifier.models import sql
 
+MAX_NAME_LENGTH = 100
+
 
 class SiteField(models.Model):
     TYPES = {
@@ -19,7 +21,7 @@ class SiteField(models.Model):
         Type.IP.value: _("IP address"),
     }
 
-    name = models.CharField(_("name"), max_length=100, unique=True)
+    name = models.CharField(_("name"), max_length=MAX_NAME_LENGTH, unique=True)
     type = models.CharField(_("type"), max_length=8, choices=TYPES, default=Type.CATEGORY.value)
     is_on = models.BooleanField(
         _("switched on"), default=True, help_text=_("Switched off, it keeps its values but is not learned.")
@@ -42,7 +44,14 @@ class SiteField(models.Model):
 
     @property
     def field(self) -> Field:
-        return site_field(str(self.pk), self.name, self.type, learned=self.is_on)
+        return site_field(str(self.pk), self.name, self.type, self.is_on, self.known_on_arrival)
+
+
+class DeletedField(models.Model):
+    """A site field that is gone, while its values are still being taken out of leads and checks."""
+
+    key = models.CharField(max_length=20, primary_key=True)
+    last_cleared = models.BigIntegerField(default=0)  # a lead's id
 
 
 @lru_cache(maxsize=2)
