@@ -8,10 +8,14 @@ from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from ninja import NinjaAPI
 from ninja.errors import AuthenticationError, HttpError, ValidationError
 
+from classifier.api.parsing import MAX_VALUES, BoundedParser, TooManyValues
+from classifier.api.schemas import MAX_BATCH
 from classifier.services.checking.checks import DifferentContent
+from classifier.services.feed.events import LostCursor
 from classifier.services.review.labels import Conflict
 
 logger = logging.getLogger("leadcheck.api")
+_LONGEST_FIELD = 300  # an unknown key is named in the reply, and may be of any length
 
 
 class Forbidden(Exception):
@@ -31,7 +35,7 @@ def _reply(status: int, *faults: tuple[str | None, str]) -> HttpResponse:
 def _fault(error: dict[str, Any]) -> tuple[str | None, str]:
     source, *path = error["loc"]
     path = path[1:] if source == "body" else path  # past the name of the view's argument
-    return ".".join(map(str, path)) or None, error["msg"].removeprefix("Value error, ")
+    return ".".join(map(str, path))[:_LONGEST_FIELD] or None, error["msg"].removeprefix("Value error, ")
 
 
 def _explain(request: HttpRequest, error: Any) -> HttpResponse:
@@ -48,8 +52,13 @@ def _explain(request: HttpRequest, error: Any) -> HttpResponse:
             return _reply(409, *[(field, str(error)) for field in ("external_id", *error.fields)])
         case Conflict():
             return _reply(409, ("revision", str(error)))
+        case LostCursor():
+            return _reply(410, ("after", str(error)))
         case RequestDataTooBig() | HttpError(__cause__=RequestDataTooBig()):
             return _reply(413, (None, "The body is larger than the limit of 32 MB."))
+        case HttpError(__cause__=TooManyValues()):
+            limits = f"{MAX_VALUES:,} values, and a batch at most {MAX_BATCH:,} leads"
+            return _reply(422, (None, f"A body holds at most {limits}. Split it."))
         case HttpError():
             return _reply(error.status_code, (None, "The body is not valid JSON in UTF-8."))
     logger.error("%s failed", request.resolver_match and request.resolver_match.route, exc_info=error)
@@ -57,6 +66,7 @@ def _explain(request: HttpRequest, error: Any) -> HttpResponse:
 
 
 def install(api: NinjaAPI) -> None:
+    api.parser = BoundedParser()
     for kind in (Exception, Http404, HttpError, ValidationError, AuthenticationError):
         api.add_exception_handler(kind, _explain)
 
@@ -65,6 +75,10 @@ def wrong_method(allowed: str) -> HttpResponse:
     response = _reply(405, (None, f"This endpoint takes {allowed}."))
     response["Allow"] = allowed
     return response
+
+
+def no_room() -> HttpResponse:
+    return _reply(507, (None, "The server's disk has no room for a body of this size."))
 
 
 def no_such_endpoint(request: HttpRequest) -> HttpResponse:
