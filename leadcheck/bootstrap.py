@@ -21,7 +21,8 @@ def _become(arguments: list[str]) -> NoReturn:
 
 def _is_installed(requirements: Path) -> bool:
     try:
-        for name in re.findall(r"(?m)^[\w-]+", requirements.read_text()):
+        # A package that only some systems have, marked with ";", is one that leadcheck can do without.
+        for name in re.findall(r"(?m)^([\w-]+)[^;\n]*$", requirements.read_text()):
             metadata.distribution(name)
     except metadata.PackageNotFoundError:
         return False
