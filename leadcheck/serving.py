@@ -1,5 +1,6 @@
 """Runs the web server and keeps a worker beside it. Neither outlives this process."""
 
+import errno
 import logging
 import multiprocessing
 import os
@@ -8,20 +9,24 @@ import subprocess
 import sys
 import threading
 import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from django.conf import settings
 from django.core.management.base import CommandError
 from django.db import connections
 from granian import Granian
-from granian.constants import Interfaces
+from granian.constants import HTTPModes, Interfaces
 from granian.log import LogLevels
 
+from classifier import locks
 from leadcheck.installation import PACKAGE
 
 logger = logging.getLogger("leadcheck")
 _EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}
-_THREADS = 4
+# Requests that a process holds at once. One that is waiting for its client costs only a connection.
+_OPEN_REQUESTS = 10_000
 # By default glibc gives each thread a heap of its own, and keeps the large arrays it has finished with.
 _ALLOCATOR = {
     "MALLOC_ARENA_MAX": "1",
@@ -30,21 +35,27 @@ _ALLOCATOR = {
 }
 
 
-def free_address(host: str, port: int) -> str:
+@contextmanager
+def claimed_address(host: str, port: int) -> Iterator[str]:
     """The server itself would silently share a busy port with another of its kind."""
-    try:
-        if not 0 < port < 65536:
-            raise OSError(0, "a port is a number from 1 to 65535")
-        family, *_, address = min(socket.getaddrinfo(host, port, type=socket.SOCK_STREAM))
-        with socket.socket(family) as probe:
-            if os.name != "nt":
-                probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
-            probe.bind(address)
-    except OSError as error:
-        raise CommandError(
-            f"Cannot serve on {host}:{port}: {error.strerror}. Try another --port or --host."
-        ) from None
-    return str(address[0])
+    with ExitStack() as stack:
+        try:
+            if not 0 < port < 65536:
+                raise OSError(0, "a port is a number from 1 to 65535")
+            family, *_, address = min(socket.getaddrinfo(host, port, type=socket.SOCK_STREAM))
+            with socket.socket(family) as probe:
+                if os.name != "nt":
+                    probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+                probe.bind(address)
+            # Another `start` may have found the port free too, and not be listening yet.
+            name = f"{address[0]}-{port}".replace(":", "_")
+            if not stack.enter_context(locks.held(settings.DATA_DIR, name, wait=False)):
+                raise OSError(errno.EADDRINUSE, os.strerror(errno.EADDRINUSE))
+        except OSError as error:
+            raise CommandError(
+                f"Cannot serve on {host}:{port}: {error.strerror}. Try another --port or --host."
+            ) from None
+        yield str(address[0])
 
 
 def _in_url(host: str) -> str:
@@ -57,7 +68,7 @@ def url_of(host: str, port: int) -> str:
 
 def allow_host(host: str) -> None:
     """On every address, any name may lead here, unless the settings name the ones that do."""
-    named = os.environ.get("LEADCHECK_ALLOWED_HOSTS", "")
+    named = os.environ.get("LEADCHECK_ALLOWED_HOSTS", "").strip()
     if host in _EVERY_ADDRESS and (named or settings.PUBLIC_URL):
         return
     allowed = "*" if host in _EVERY_ADDRESS else _in_url(host)
@@ -91,7 +102,8 @@ class _Worker:
 
 def _load_application() -> Any:
     """In each serving process."""
-    from leadcheck.wsgi import application
+    from leadcheck.wsgi import application  # isort: skip - it sets Django up
+    from leadcheck.front import Front
 
     def end_with_parent() -> None:
         if parent := multiprocessing.parent_process():
@@ -99,7 +111,7 @@ def _load_application() -> Any:
             os._exit(1)
 
     threading.Thread(target=end_with_parent, daemon=True).start()
-    return application
+    return Front(application)
 
 
 def _greet(address: str, port: int, greeting: str) -> None:
@@ -113,17 +125,29 @@ def _greet(address: str, port: int, greeting: str) -> None:
             return
 
 
+def _allow_many_connections() -> None:
+    """The usual limit of 256 or 1,024 open files is soon met by clients that stall."""
+    if sys.platform != "win32":
+        import resource
+
+        usual, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = _OPEN_REQUESTS if most == resource.RLIM_INFINITY else min(_OPEN_REQUESTS, most)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(usual, wanted), most))
+
+
 def serve(address: str, port: int, processes: int, with_worker: bool, greeting: str) -> None:
     os.environ.update(_ALLOCATOR | dict(os.environ))
+    _allow_many_connections()
     connections.close_all()
     sys.stdout.flush()
     server = Granian(
         "leadcheck.wsgi:application",
         address=address,
         port=port,
-        interface=Interfaces.WSGI,
+        interface=Interfaces.RSGI,
+        http=HTTPModes.http1,
         workers=processes,
-        blocking_threads=_THREADS,
+        backpressure=_OPEN_REQUESTS,
         websockets=False,
         respawn_failed_workers=True,
         workers_kill_timeout=10,

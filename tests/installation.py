@@ -33,11 +33,12 @@ def wait_for(condition, seconds=60):
     return found
 
 
-def _administer(statement):
+def administer(statement):
     import psycopg
 
     with psycopg.connect(POSTGRESQL, autocommit=True) as connection:
-        connection.execute(statement)
+        cursor = connection.execute(statement)
+        return cursor.description and cursor.fetchall()
 
 
 class Server:
@@ -52,6 +53,32 @@ class Server:
     @property
     def setup_link(self):
         return re.search(r"\S+/setup/\S+", self.log.read_text())[0]
+
+    def processes(self):
+        """The ids of `start` and all that it started."""
+        return subprocess.check_output(["pgrep", "-g", str(self.process.pid)], text=True).split()
+
+    def send(self, text):
+        """A connection on which this has been sent, and nothing read."""
+        connection = socket.create_connection(("127.0.0.1", self.port), timeout=120)
+        connection.sendall(text.encode())
+        return connection
+
+    def send_half_a_form(self):
+        return self.send(
+            f"POST /sign-in/ HTTP/1.1\r\nHost: localhost\r\nCookie: csrftoken={'a' * 32}\r\n"
+            "Content-Type: application/x-www-form-urlencoded\r\nContent-Length: 99\r\n\r\nusername="
+        )
+
+    def leave_unread(self, path, cookies):
+        cookie = "; ".join(f"{name}={value}" for name, value in cookies.items())
+        return self.send(f"GET {path} HTTP/1.1\r\nHost: localhost\r\nCookie: {cookie}\r\n\r\n")
+
+    def answers(self):
+        with suppress(OSError), self.send("GET /health HTTP/1.0\r\n\r\n") as connection:
+            connection.settimeout(2)
+            return bool(connection.recv(1))
+        return False
 
     def call(self, method, path, token="", body=None, **headers):
         """The status and the answer, parsed if it is JSON."""
@@ -85,7 +112,7 @@ class Installation:
         } | {"LEADCHECK_DATA_DIR": str(self.data), "LEADCHECK_TIME_ZONE": "Asia/Shanghai"}
         if on_postgresql:
             self._database = f"test_leadcheck_{secrets.token_hex(6)}"
-            _administer(f"CREATE DATABASE {self._database}")
+            administer(f"CREATE DATABASE {self._database}")
             self.environment["DATABASE_URL"] = urlsplit(POSTGRESQL)._replace(path=self._database).geturl()
 
     def __enter__(self):
@@ -95,7 +122,12 @@ class Installation:
         for process in self._processes:
             kill(process)
         if self._database:
-            _administer(f"DROP DATABASE {self._database} WITH (FORCE)")
+            administer(f"DROP DATABASE {self._database} WITH (FORCE)")
+
+    def database_connections(self):
+        """How many PostgreSQL has for this site. SQLite's show as open files."""
+        query = f"SELECT count(*) FROM pg_stat_activity WHERE datname = '{self._database}' AND usename > ''"
+        return administer(query)[0][0] if self._database else 0
 
     def attempt(self, *arguments, **environment):
         return subprocess.run(

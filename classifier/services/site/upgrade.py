@@ -4,11 +4,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from django.conf import settings
 from django.core.management import call_command
 from django.db import connection
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from classifier import locks
 from classifier.learning import schema
 from classifier.learning.hooks import pending_migrations
 from classifier.models import Lead, sql
@@ -18,9 +20,10 @@ from classifier.services.site import backup
 
 @contextmanager
 def _alone() -> Iterator[None]:
-    """Servers that share a PostgreSQL may all be started at once."""
+    """Servers and commands that share a database may all be started at once."""
     if not sql.on_postgresql():
-        yield
+        with locks.held(settings.DATA_DIR, "migrate"):
+            yield
         return
     sql.rows("SELECT pg_advisory_lock(hashtext('leadcheck_migrate'))")
     try:
@@ -48,8 +51,8 @@ def migrate(backups: Path) -> Path | None:
 
 def require_current() -> None:
     """A command sets up an empty installation, but leaves an upgrade to whoever runs the server."""
-    if is_new():
-        with _alone():
+    with _alone():
+        if is_new():
             call_command("migrate", verbosity=0)
-    elif pending_migrations():
-        raise Refusal(_("The database is from an older version. Run the start or migrate command first."))
+        elif pending_migrations():
+            raise Refusal(_("The database is from an older version. Run the start or migrate command first."))

@@ -6,6 +6,7 @@ from django.conf import settings
 from django.core.management.base import BaseCommand
 from django.urls import reverse
 
+from classifier import scratch
 from classifier.services.site import setup, upgrade
 from leadcheck import serving
 
@@ -21,7 +22,11 @@ class Command(BaseCommand):
         parser.add_argument("--no-worker", action="store_true", help="where workers are run separately")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        address = serving.free_address(options["host"], options["port"])
+        with serving.claimed_address(options["host"], options["port"]) as address:
+            self._start(address, options)
+
+    def _start(self, address: str, options: dict[str, Any]) -> None:
+        scratch.sweep()
         serving.allow_host(options["host"])
         if saved := upgrade.migrate(settings.DATA_DIR / "backups"):
             self.stdout.write(f"The database was upgraded. Its backup is {saved}")
