@@ -28,14 +28,14 @@ def main() -> None:
     import django
     from django.core.exceptions import ImproperlyConfigured
     from django.core.management import execute_from_command_line
-    from django.db import OperationalError
+    from django.db import NotSupportedError, OperationalError
 
     try:
         django.setup()
         execute_from_command_line(["leadcheck", *sys.argv[1:]])
     except ImproperlyConfigured as error:
         sys.exit(str(error))
-    except OperationalError as error:
+    except (OperationalError, NotSupportedError) as error:
         sys.exit(f"The database failed: {' '.join(str(error).split())}")
     except KeyboardInterrupt:
         sys.exit(130)

@@ -9,6 +9,9 @@ from typing import Any
 from django.core.exceptions import ImproperlyConfigured
 from platformdirs import user_data_path
 
+from classifier import locks
+from leadcheck import databases
+
 PACKAGE = Path(__file__).resolve().parent
 # A wheel carries templates and static files inside the package; a checkout keeps them beside it.
 INSTALLED = (PACKAGE / "templates").is_dir()
@@ -34,11 +37,13 @@ def data_folder(chosen: str) -> Path:
 def secret_in_folder(folder: Path) -> str:
     path = folder / "secret_key"
     if not path.exists():
-        with tempfile.NamedTemporaryFile("w", dir=folder, delete=False) as draft:
-            draft.write(secrets.token_urlsafe(50))
-            draft.flush()
-            os.fsync(draft.fileno())
-        Path(draft.name).replace(path)
+        with locks.held(folder, "secret"):
+            if not path.exists():  # another process may have been quicker
+                with tempfile.NamedTemporaryFile("w", dir=folder, delete=False) as draft:
+                    draft.write(secrets.token_urlsafe(50))
+                    draft.flush()
+                    os.fsync(draft.fileno())
+                Path(draft.name).replace(path)
     return path.read_text().strip()
 
 
@@ -53,6 +58,7 @@ def secret_in_database(database: dict[str, Any]) -> str:
     given = {name: database[key] for name, key in names.items() if database.get(key)}
     try:
         with psycopg.connect(**given | database.get("OPTIONS", {})) as connection:
+            databases.require_utf_8(connection)
             connection.execute("SELECT pg_advisory_xact_lock(hashtext('leadcheck_secret'))")
             connection.execute("CREATE TABLE IF NOT EXISTS leadcheck_secret (value text NOT NULL)")
             connection.execute(

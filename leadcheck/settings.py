@@ -2,6 +2,7 @@
 
 import zoneinfo
 from datetime import timedelta
+from ipaddress import ip_network
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -10,9 +11,14 @@ from bootstrap_wrapper import get_bootstrap_dir
 from django.core.exceptions import ImproperlyConfigured
 from tzlocal import get_localzone_name
 
-from leadcheck import installation
+from leadcheck import databases, installation
 
 env = environ.Env()
+
+
+def _listed(name: str) -> list[str]:
+    return env.str(name, "").replace(",", " ").split()
+
 
 DATA_DIR = installation.data_folder(env.str("LEADCHECK_DATA_DIR", ""))
 DEBUG = False
@@ -22,6 +28,7 @@ if _database_url := env.str("DATABASE_URL", ""):
         raise ImproperlyConfigured("DATABASE_URL must start with postgresql://. Leave it unset for SQLite.")
     _database: dict[str, Any] = env.db_url_config(_database_url)
 else:
+    databases.require_usable_sqlite()
     _database = {
         "ENGINE": "django.db.backends.sqlite3",
         "NAME": DATA_DIR / "leadcheck.sqlite3",
@@ -45,12 +52,17 @@ PUBLIC_URL = env.str("LEADCHECK_PUBLIC_URL", "").rstrip("/")
 _public = urlsplit(PUBLIC_URL)
 if PUBLIC_URL and (_public.scheme not in ("http", "https") or not _public.hostname or _public.path):
     raise ImproperlyConfigured("LEADCHECK_PUBLIC_URL must look like https://leads.example.com, with no path.")
-ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]", *env.list("LEADCHECK_ALLOWED_HOSTS", default=[])]
+ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]", *_listed("LEADCHECK_ALLOWED_HOSTS")]
 if _public.hostname:
     ALLOWED_HOSTS.append(_public.hostname)
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
-BEHIND_TLS_PROXY = _public.scheme == "https"
-if BEHIND_TLS_PROXY:
+# Only a proxy can serve https://, but an http:// address may as well lead straight here.
+_usual_proxies = {"https": ["0.0.0.0/0", "::/0"], "http": ["127.0.0.0/8", "::1"]}.get(_public.scheme, [])
+try:
+    PROXIES = [ip_network(text, strict=False) for text in _listed("LEADCHECK_PROXIES") or _usual_proxies]
+except ValueError as error:
+    raise ImproperlyConfigured("LEADCHECK_PROXIES must look like 10.0.0.5, 192.168.0.0/24.") from error
+if _public.scheme == "https":
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = True
     SECURE_SSL_HOST = _public.netloc
@@ -77,6 +89,7 @@ MIDDLEWARE = [
     "leadcheck.middleware.log_requests",
     "django.middleware.security.SecurityMiddleware",
     "leadcheck.middleware.serve_api_directly",
+    "leadcheck.middleware.keep_language_to_its_request",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -125,17 +138,20 @@ LOGIN_URL = LOGOUT_REDIRECT_URL = "login"
 LOGIN_REDIRECT_URL = "check"
 AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
 AUTH_PASSWORD_VALIDATORS = [
-    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
-    for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
+    {"NAME": "django.contrib.auth.password_validation.UserAttributeSimilarityValidator"},
+    {"NAME": "leadcheck.passwords.MinimumLengthValidator"},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+    {"NAME": "django.contrib.auth.password_validation.NumericPasswordValidator"},
 ]
 # Browsers share cookies between ports, so the default names would clash with other Django sites.
 SESSION_COOKIE_NAME = "leadcheck_session"
 AXES_FAILURE_LIMIT = 5
 AXES_COOLOFF_TIME = timedelta(minutes=15)
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
 AXES_RESET_ON_SUCCESS = AXES_DISABLE_ACCESS_LOG = True
 AXES_LOCKOUT_TEMPLATE = "registration/locked_out.html"
-AXES_CLIENT_IP_CALLABLE = "leadcheck.middleware.client_address"
+AXES_CLIENT_IP_CALLABLE = "leadcheck.proxies.client_address"
 AXES_ENABLE_ADMIN = AXES_VERBOSE = False
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
@@ -149,6 +165,10 @@ CONTENT_SECURITY_POLICY = {
 }
 DATA_UPLOAD_MAX_MEMORY_SIZE = 32 * 2**20
 FILE_UPLOAD_TEMP_DIR = DATA_DIR
+FILE_UPLOAD_HANDLERS = [
+    "django.core.files.uploadhandler.MemoryFileUploadHandler",
+    "classifier.scratch.UploadHandler",
+]
 
 LOGGING = {
     "version": 1,

@@ -4,6 +4,7 @@ from django.urls import include, path, re_path
 from django.views.i18n import set_language
 
 from classifier.api import api, no_such_endpoint
+from classifier.services.site import setup
 
 admin.autodiscover()
 
@@ -12,7 +13,7 @@ urlpatterns = [
     re_path(r"^api/v1/", no_such_endpoint),
     path("", include("classifier.views.urls")),
     path("admin/", admin.site.urls),
-    path("sign-in/", auth.LoginView.as_view(), name="login"),
+    path("sign-in/", auth.LoginView.as_view(extra_context={"needs_setup": setup.is_needed}), name="login"),
     path("sign-out/", auth.LogoutView.as_view(), name="logout"),
     path(
         "password/",

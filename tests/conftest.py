@@ -5,7 +5,6 @@ import shutil
 import pytest
 from django.core.management import call_command
 from django.test import Client
-from django.utils import translation
 from hypothesis import HealthCheck, settings
 
 from classifier.learning import learner, live, weights
@@ -41,13 +40,6 @@ def label_counts():
 
 def flag_counts():
     return live.status().model.counts.flags.tolist()
-
-
-@pytest.fixture(autouse=True)
-def english():
-    """A request in Chinese leaves its thread in Chinese."""
-    with translation.override("en"):
-        yield
 
 
 @pytest.fixture

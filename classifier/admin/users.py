@@ -40,12 +40,17 @@ class ChangeForm(auth_forms.UserChangeForm):
             raise forms.ValidationError(_("The site needs at least one active administrator."))
 
 
+class PasswordForm(auth_forms.AdminPasswordChangeForm):
+    # Django's own text is partly untranslated, and speaks of ways to sign in that leadcheck does not have.
+    usable_password_help_text: Any = _("If disabled, the password is lost and this user cannot sign in.")
+
+
 admin.site.unregister([User, Group])
 
 
 @admin.register(User)
 class UserAdmin(auth_admin.UserAdmin):
-    form, add_form = ChangeForm, AddForm
+    form, add_form, change_password_form = ChangeForm, AddForm, PasswordForm
     add_form_template = "admin/change_form.html"  # Django's own adds a sentence that it has not translated
     fieldsets = (
         (None, {"fields": ("username", "password", "role", "is_active", "first_name", "last_name")}),

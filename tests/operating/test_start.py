@@ -11,7 +11,7 @@ from urllib import parse, request
 import pytest
 
 from tests.conftest import program
-from tests.installation import PASSWORD, ROOT, free_port, kill, wait_for
+from tests.installation import PASSWORD, POSTGRESQL, ROOT, Server, administer, free_port, kill, wait_for
 
 
 def is_listening(port):
@@ -73,6 +73,7 @@ def test_a_port_in_use_gets_one_line(installation):
         ("LEADCHECK_DATA_DIR", str(ROOT / "manage.py/data")),
         ("DATABASE_URL", "mysql://somewhere"),
         ("LEADCHECK_PUBLIC_URL", "leads.example.com"),
+        ("LEADCHECK_PROXIES", "the proxy"),
         ("LEADCHECK_TIME_ZONE", "Nowhere/Land"),
     ],
     ids=lambda value: value[-12:],
@@ -80,6 +81,43 @@ def test_a_port_in_use_gets_one_line(installation):
 def test_a_bad_setting_gets_one_line(installation, name, value):
     done = installation.attempt("start", **{name: value})
     assert done.returncode == 1 and re.fullmatch(rf".*{name}.*\n", done.stderr)
+
+
+def test_lists_in_settings_may_have_spaces(installation):
+    server = installation.start("--processes", 1, "--no-worker", LEADCHECK_ALLOWED_HOSTS="a.test, b.test ,")
+    found = [server.call("GET", "/sign-in/", Host=host)[0] for host in ("a.test", "b.test", "c.test")]
+    assert found == [200, 200, 400]
+
+
+def test_first_starts_at_once_share_one_installation(installation):
+    shared, other = free_port(), free_port()
+    servers = []
+    for port in (shared, shared, other):
+        process, log = installation.launch("start", "--port", port, "--processes", 1, "--no-worker")
+        servers.append(Server(process, port, log))
+    command, _ = installation.launch("create_token", "early")
+    [refused] = wait_for(lambda: [server for server in servers if server.process.poll() is not None])
+    assert re.fullmatch(rf".*{shared}.*already in use.*\n", refused.log.read_text())
+    servers.remove(refused)
+    assert len({server.wait_until_serving().setup_link.split("/setup/")[1] for server in servers}) == 1
+    assert command.wait() == 0 and "Traceback" not in installation.logs()
+
+
+def test_an_old_sqlite_gets_one_line(installation, tmp_path):
+    (tmp_path / "sitecustomize.py").write_text("import sqlite3; sqlite3.sqlite_version_info = (3, 26, 0)")
+    done = installation.attempt("start", PYTHONPATH=str(tmp_path), DATABASE_URL="")
+    assert done.returncode == 1 and re.fullmatch(r"SQLite 3.26.0 is too old.*\n", done.stderr)
+
+
+@pytest.mark.skipif(not POSTGRESQL, reason="needs PostgreSQL")
+@pytest.mark.parametrize(("encoding", "secret"), [("SQL_ASCII", ""), ("LATIN1", "a secret of our own")])
+def test_a_database_that_is_not_utf_8_gets_one_line(installation, encoding, secret):
+    name = installation.environment["DATABASE_URL"].rpartition("/")[2]
+    administer(f"DROP DATABASE {name}")
+    administer(f"CREATE DATABASE {name} ENCODING '{encoding}' LOCALE 'C' TEMPLATE template0")
+    for command in (["start", "--port", free_port()], ["migrate"]):
+        done = installation.attempt(*command, LEADCHECK_SECRET_KEY=secret)
+        assert done.returncode == 1 and re.fullmatch(rf".*{encoding}, and must be UTF-8.*\n", done.stderr)
 
 
 def test_migrate_gives_a_working_empty_installation(installation):
