@@ -24,7 +24,7 @@ def _masked_number(typed: str) -> str:
     return "".join(characters)
 
 
-def masked(text: str, contacts: list[Contact]) -> str:
+def masked(text: str, contacts: list[Contact], is_phone_field: bool = False) -> str:
     """Hide these contacts of the text: the middle of a phone, a messenger id, the name of an address."""
     characters = list(text) if contacts else []
     # Phones first, since one may be part of an address that is hidden whole.
@@ -35,7 +35,9 @@ def masked(text: str, contacts: list[Contact]) -> str:
         elif contact.kind != "domain":
             end = domain.start() if (domain := _AFTER_NAME.search(text, start, end)) else end
             characters[start:end] = MASK * (end - start)
-    return "".join(characters) or text
+    hidden = "".join(characters) or text
+    # In "13912345678/5679", what is left over gives away part of the first number too.
+    return re.sub(r"\d{4,}", lambda digits: _masked_number(digits[0]), hidden) if is_phone_field else hidden
 
 
 def mask_phones(text: str, region: str = "CN") -> str:
@@ -49,6 +51,4 @@ def mask_phones(text: str, region: str = "CN") -> str:
 
 def mask_phone_field(field: str, region: str = "CN") -> str:
     """As `mask_phones`, for a field in which any digits are meant as a phone."""
-    hidden = masked(field, contacts_in_phone_field(field, region))
-    # In "13912345678/5679", what is left over gives away part of the first number too.
-    return re.sub(r"\d{4,}", lambda digits: _masked_number(digits[0]), hidden)
+    return masked(field, contacts_in_phone_field(field, region), is_phone_field=True)

@@ -5,14 +5,22 @@ from collections.abc import Sequence
 from django.db import transaction
 from django.db.models.expressions import RawSQL
 
-from classifier.evidence.batch import Facts
 from classifier.learning import store
-from classifier.models import sql
-from classifier.search.index_keys import index_terms
+from classifier.models import Lead, sql
+from classifier.models.site_fields import site_fields
+from classifier.search import index_keys
+from classifier.search.queries import Query, written
 
 # A page indexes at most this many waiting leads itself; a longer backlog is the worker's.
 _ON_DEMAND = 200
 _STEP = 1000
+
+
+def keys_by_lead(ids: Sequence[int]) -> dict[int, set[str]]:
+    """What the index should hold for those of these leads that exist."""
+    leads = list(Lead.objects.filter(pk__in=ids).order_by("id").values_list(*index_keys.COLUMNS, named=True))
+    keys = index_keys.keys_of_leads(leads, store.poll().region, site_fields())
+    return {lead.id: found for lead, found in zip(leads, keys)}
 
 
 def index_some(limit: int = _STEP) -> bool:
@@ -23,10 +31,7 @@ def index_some(limit: int = _STEP) -> bool:
     is_bulk = sql.on_postgresql() and len(waiting) == _STEP
     ids = sorted({lead_id for _, lead_id in waiting})
     among = f"IN ({sql.marks(len(ids))})"
-    leads = sql.rows(
-        f"SELECT id, {', '.join(Facts._fields)} FROM classifier_lead WHERE id {among} ORDER BY id", *ids
-    )
-    terms = index_terms([lead[1:] for lead in leads], store.poll().region)
+    keys = keys_by_lead(ids)
     with transaction.atomic():
         taken = [number for number, _ in waiting]
         removed = sql.run(f"DELETE FROM derived_unindexed WHERE id IN ({sql.marks(len(taken))})", *taken)
@@ -38,9 +43,7 @@ def index_some(limit: int = _STEP) -> bool:
             pending = "32MB" if is_bulk else "256kB"
             sql.run(f"SET LOCAL gin_pending_list_limit = '{pending}'; SET LOCAL work_mem = '128MB'")
         sql.run(f"DELETE FROM derived_search WHERE rowid {among}", *ids)
-        sql.insert(
-            "derived_search", ["rowid", "terms"], [(lead[0], " ".join(t)) for lead, t in zip(leads, terms)]
-        )
+        sql.insert("derived_search", ["rowid", "terms"], [(lead, " ".join(keys[lead])) for lead in keys])
     if is_bulk and not sql.has_more_than("derived_unindexed", _STEP - 1):
         sql.rows("SELECT gin_clean_pending_list('derived_search_terms')")
     return True
@@ -59,7 +62,7 @@ def reindex_all() -> None:
 
 
 def forget_deleted_terms() -> None:
-    """FTS5 only marks a deleted term until its segments are merged."""
+    """FTS5 only marks a deleted key until its segments are merged."""
     while index_some():
         pass
     if not sql.on_postgresql():
@@ -67,9 +70,9 @@ def forget_deleted_terms() -> None:
 
 
 def _on_postgresql(query: str, older: str, newest: int | None) -> RawSQL:
-    """Left to itself, the planner walks the whole table in order for a term that turns out to be rare.
+    """Left to itself, the planner walks the whole table in order for a key that turns out to be rare.
 
-    So the newest rows are tried first, which a common term fills, and otherwise `+ 0` leaves it only GIN.
+    So the newest rows are tried first, which a common key fills, and otherwise `+ 0` leaves it only GIN.
     """
     found = f"FROM derived_search WHERE terms @@ %s::tsquery AND {older}"
     if not newest:
@@ -85,19 +88,22 @@ def _on_postgresql(query: str, older: str, newest: int | None) -> RawSQL:
 
 
 def matching(
-    terms: Sequence[str], every: bool = True, newest: int | None = None, before: int | None = None
+    query: Query, newest: int | None = None, before: int | None = None, first: int = -sql.MAX_ID
 ) -> RawSQL:
-    """A subquery for the ids of leads with every one, or any, of the terms. A final * makes a prefix."""
-    older = f"rowid < {before:d}" if before else "TRUE"
+    """A subquery for the ids of the leads that match, from `first` to below `before`."""
+    within = f"rowid >= {first:d}" + (f" AND rowid < {before:d}" if before else "")
     if sql.on_postgresql():
-        quoted = [f"'{term[:-1]}':*" if term.endswith("*") else f"'{term}'" for term in terms]
-        return _on_postgresql((" & " if every else " | ").join(quoted), older, newest)
-    quoted = [f'"{term[:-1]}"*' if term.endswith("*") else f'"{term}"' for term in terms]
+        return _on_postgresql(written(query, True), within, newest)
     limit = f" ORDER BY rowid DESC LIMIT {newest}" if newest else ""
-    query = (" AND " if every else " OR ").join(quoted)
     return RawSQL(
-        f"SELECT rowid FROM derived_search WHERE derived_search MATCH %s AND {older}{limit}", [query]
+        f"SELECT rowid FROM derived_search WHERE derived_search MATCH %s AND {within}{limit}",
+        [written(query, False)],
     )
+
+
+def ids(query: Query, newest: int | None = None, before: int | None = None) -> list[int]:
+    found = matching(query, newest, before)
+    return sorted((lead_id for (lead_id,) in sql.rows(found.sql, *found.params)), reverse=True)
 
 
 def including(matches: RawSQL, ids: Sequence[int]) -> RawSQL:

@@ -1,93 +1,97 @@
-"""The terms under which a lead is indexed: its words, its contacts, and a sketch of its text."""
+"""The keys under which a lead is indexed: pieces of its text, its contacts, and a sketch of its text."""
 
-import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
 
-import numpy as np
+from xxhash import xxh3_64_hexdigest
 
-from classifier.bayes import Array
-from classifier.evidence.batch import Batch, Rows, batches
-from classifier.evidence.contacts import company_key, mask_phones, phones, phones_in_text
-from classifier.evidence.folding import UNSPACED, fold
-from classifier.evidence.kinds.records import keys_of
-from classifier.evidence.tokens import mixed
+from classifier import fields
+from classifier.evidence.batch import Facts, batches
+from classifier.evidence.contacts import Contact, company_key, contacts_in, contacts_in_phone_field
+from classifier.evidence.disguises import undisguised
+from classifier.evidence.folding import fold
+from classifier.evidence.masks import masked
+from classifier.evidence.placeholders import ERASED, is_placeholder
+from classifier.fields import Field, Type
+from classifier.search.pieces import keys_of_text
+from classifier.search.sketches import sketch_keys
 
-_RUNS = re.compile(rf"([{UNSPACED}]+)|([^\W_{UNSPACED}]{{1,40}})")
-_KEY = "§"  # starts the terms that are not words
-# MinHash: texts that share 80% of their four-character runs share a band 996 times in 1,000.
-_BANDS, _HASHES_PER_BAND = 8, 3
-_SEEDS = mixed(np.arange(1, _BANDS * _HASHES_PER_BAND + 1, dtype=np.uint32)) | np.uint32(1)
-_SHORTEST_SKETCHED = 12
-
-
-def _words(text: str, is_query: bool = False) -> list[str]:
-    """Chinese is indexed as single characters and overlapping pairs, so that any part of it can be found."""
-    found = []
-    for unspaced, word in _RUNS.findall(fold(text)):
-        if word:
-            found.append(word)
-        else:
-            found += map(str.__add__, unspaced, unspaced[1:])
-            if not is_query or len(unspaced) == 1:
-                found += unspaced
-    return found
+# What is read of a lead. Any object with these attributes will do for one.
+COLUMNS = ("id", "submitted_by_id", "fields", *fields.names(searched=True))
+# Starts the key of a piece that operators do not see, so that they cannot guess a number digit by digit.
+HIDDEN = "§x"
+_SEARCHED = [field for field in fields.FIELDS if field.searched]
 
 
-def query_terms(text: str) -> list[str]:
-    return list(dict.fromkeys(_words(text, is_query=True)))[:60]
+def _key(sort: str, value: str) -> str:
+    return f"§{sort}{xxh3_64_hexdigest(value.encode(errors='replace'))}"
 
 
-def phone_terms(field: str, region: str) -> list[str]:
-    return [f"{_KEY}p{phone.number.replace('+', '')}" for phone in phones(field, region)]
+def contact_key(key: str) -> str:
+    return f"§p{digits}" if (digits := key.removeprefix("+")).isdigit() else _key("m", key)
 
 
-def company_terms(name: str) -> list[str]:
-    return [f"{_KEY}c{key:x}" for key in keys_of([company_key(name)]).view(np.uint64).tolist() if key]
+def id_key(external_id: str) -> str:
+    return _key("i", fold(external_id))
 
 
-def sketch_terms(batch: Batch) -> list[list[str]]:
-    """For each lead, terms that a nearly equal text is likely to share."""
-    grams = batch.text.grams
-    found: list[list[str]] = [[] for _ in range(batch.size)]
-    leads, starts = np.unique(grams.fields >> 1, return_index=True)
-    if len(leads):
-        hashes = mixed(grams.hashes)
-        least = np.array([np.minimum.reduceat(hashes * seed, starts) for seed in _SEEDS], np.uint64)
-        bands = np.zeros((_BANDS, len(leads)), np.uint64)
-        for row in least.reshape(_HASHES_PER_BAND, _BANDS, -1):
-            bands = (bands + row) * np.uint64(0x9E3779B97F4A7C15)
-        for lead, keys in zip(leads.tolist(), (bands.T >> np.uint64(24)).tolist()):
-            if batch.text_lengths[lead] >= _SHORTEST_SKETCHED:
-                found[lead] = [f"{_KEY}t{key:x}" for key in keys]
-    return found
+def submitter_key(user_id: int) -> str:
+    return f"§u{user_id}"
 
 
-def likeness(rows: Rows, region: str) -> list[float]:
-    """For each lead, the share of four-character runs that it and the first have in common."""
-    runs: list[Array] = []
-    for batch in batches(rows, region):
-        grams = batch.text.grams
-        runs += np.split(grams.hashes, (grams.fields >> 1).searchsorted(np.arange(1, batch.size)))
-    first, *_ = sets = [set(run.tolist()) for run in runs]
-    return [len(first & other) / (len(first | other) or 1) for other in sets]
+def field_key(field: Field, value: str) -> str:
+    """For a value of a site's own field."""
+    return _key("f", f"{field.key} {fold(value)}")
 
 
-def index_terms(rows: Rows, region: str) -> list[set[str]]:
-    found = []
-    for batch in batches(rows, region):
-        columns = (batch.products, batch.details, batch.phone_fields, batch.companies, sketch_terms(batch))
-        for product, details, phone, company, sketch in zip(*columns):
-            text = f"{product}\n{details or ''}\n{company}"
-            # Whole numbers can be looked up, but their masked digits cannot be guessed piece by piece.
-            masked = mask_phones(text)
-            terms = {*_words(masked), *sketch, *company_terms(company), *phone_terms(phone, region)}
-            if masked != text:
-                terms |= {f"{_KEY}m{number.replace('+', '')}" for number in phones_in_text(text, region)}
-            found.append(terms)
-    return found
+def company_keys(name: str) -> list[str]:
+    return [] if is_placeholder(name) else [_key("c", company_key(undisguised(name).text))]
 
 
-def number_terms(query: str, region: str) -> list[str]:
-    """If the query is a phone number: the terms for having it as the phone, or in the text."""
-    if not re.fullmatch(r"[\d\s+().-]{7,30}", fold(query)):
-        return []
-    return [term.replace("p", place, 1) for term in phone_terms(query, region) for place in "pm"]
+@dataclass(frozen=True)
+class Searched:
+    """One of a lead's values that can be searched."""
+
+    field: Field
+    text: str
+    contacts: list[Contact]
+
+    @property
+    def seen_by_operators(self) -> str:
+        hidden = masked(self.text, self.contacts, self.field.type == Type.PHONE)
+        return "" if self.field.key and self.field.personal and hidden == self.text else hidden
+
+
+def searched(lead: Any, region: str, site_fields: Sequence[Field]) -> Iterator[Searched]:
+    for field in (*_SEARCHED, *site_fields):
+        if field.searched and (
+            text := lead.fields.get(field.key) if field.key else getattr(lead, field.name)
+        ):
+            read = contacts_in_phone_field if field.type == Type.PHONE else contacts_in
+            yield Searched(field, str(text), read(str(text), region))
+
+
+def text_of(lead: Any) -> Facts:
+    """What the likeness of two leads is judged by."""
+    return Facts(lead.product.replace(ERASED, ""), (lead.details or "").replace(ERASED, ""))
+
+
+def _keys(lead: Any, region: str, site_fields: Sequence[Field]) -> set[str]:
+    values = list(searched(lead, region, site_fields))
+    seen = [value.seen_by_operators for value in values]
+    keys = set[str]().union(*map(keys_of_text, seen))
+    whole = [value.text for value, shown in zip(values, seen) if shown != value.text]
+    if hidden := set[str]().union(*map(keys_of_text, whole)) - keys:
+        keys.update(HIDDEN + key for key in hidden)
+        keys.update([submitter_key(lead.submitted_by_id)] if lead.submitted_by_id else ())
+    contacts = {key for value in values for found in value.contacts for key in (found.key, found.identity)}
+    keys.update(map(contact_key, contacts - {""}), company_keys(lead.company))
+    keys.update([id_key(lead.external_id)] if lead.external_id else ())
+    keyed = [field for field in site_fields if field.type != Type.NUMBER and field.key in lead.fields]
+    return keys | {field_key(field, str(lead.fields[field.key])) for field in keyed}
+
+
+def keys_of_leads(leads: Sequence[Any], region: str, site_fields: Sequence[Field]) -> list[set[str]]:
+    sketches = [keys for batch in batches(list(map(text_of, leads)), region) for keys in sketch_keys(batch)]
+    return [_keys(lead, region, site_fields).union(sketch) for lead, sketch in zip(leads, sketches)]

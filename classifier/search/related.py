@@ -1,19 +1,33 @@
-"""Leads that share a phone, a company or nearly all of their text."""
+"""Leads that share a contact, a company, a site's linking field or nearly all of their text."""
 
 from dataclasses import dataclass
 
+from django.utils.translation import gettext as _
+
 from classifier.evidence.batch import Batch
+from classifier.evidence.placeholders import is_placeholder
+from classifier.fields import gettext_noop
 from classifier.learning import store
-from classifier.models import Lead
-from classifier.search import index, index_keys
+from classifier.models import Lead, sql
+from classifier.models.site_fields import site_fields
+from classifier.search import index, index_keys, sketches
+from classifier.search.queries import Query, either
 
 SHOWN = 50
 _NEARLY_THE_SAME = 0.7
+_MOST_CONTACTS = 50
+_BY_CONTACT = {
+    "phone": gettext_noop("Same phone"),
+    "email": gettext_noop("Same e-mail address"),
+    "messenger": gettext_noop("Same messenger id"),
+    "domain": gettext_noop("Link to the same domain"),
+}
 
 
 @dataclass(frozen=True)
 class Group:
-    by: str  # "phone", "company" or "text"
+    by: str  # a kind of contact, "company", "text", or "field_" and the key of a site's field
+    title: str
     leads: list[Lead]  # the newest, without the lead itself
     has_more: bool
 
@@ -22,23 +36,53 @@ class Group:
         return [lead for lead in self.leads if lead.label is None]
 
 
+def _links(lead: Lead, region: str) -> dict[str, tuple[str, Query]]:
+    """Each way in which other leads may be related to this one, with its title and its query."""
+    own_fields = site_fields()
+    values = list(index_keys.searched(lead, region, own_fields))
+    links = {}
+    for kind, title in _BY_CONTACT.items():
+        found = (c.identity for v in values if not v.field.key for c in v.contacts if c.kind == kind)
+        links[kind] = _(title), list(map(index_keys.contact_key, filter(None, found)))[:_MOST_CONTACTS]
+    for value in values:
+        if value.field.links and not is_placeholder(value.text):
+            keys = [index_keys.contact_key(found.key) for found in value.contacts if found.kind == "email"]
+            links[f"field_{value.field.key}"] = (
+                _("Same %(field)s") % {"field": value.field.title},
+                [index_keys.field_key(value.field, value.text), *keys],
+            )
+    links["company"] = _("Same company"), index_keys.company_keys(lead.company)
+    [sketch] = sketches.sketch_keys(Batch([index_keys.text_of(lead)], region))
+    links["text"] = _("Same or nearly the same text"), sketch
+    return {by: (title, query) for by, (title, keys) in links.items() if (query := either(*keys))}
+
+
+def _nearly_the_same(lead: Lead, others: list[Lead], region: str) -> list[Lead]:
+    likeness = sketches.likeness(list(map(index_keys.text_of, (lead, *others))), region)[1:]
+    return [other for other, alike in zip(others, likeness) if alike >= _NEARLY_THE_SAME]
+
+
 def related_to(lead: Lead) -> list[Group]:
     index.catch_up()
-    region = store.poll().region
-    wanted = {
-        "phone": index_keys.phone_terms(lead.phone, region),
-        "company": index_keys.company_terms(lead.company),
-        "text": index_keys.sketch_terms(Batch([lead.facts], region))[0],
-    }
-    groups = []
-    for by, keys in wanted.items():
-        if not keys:
-            continue
-        matches = Lead.objects.filter(pk__in=index.matching(keys, every=False, newest=SHOWN + 2))
+    region, groups = store.poll().region, []
+    for by, (title, query) in _links(lead, region).items():
+        matches = Lead.objects.filter(pk__in=index.matching(query, newest=SHOWN + 2))
         others = list(matches.exclude(pk=lead.pk).order_by("-id"))
         if by == "text" and others:
-            likeness = index_keys.likeness([other.facts for other in (lead, *others)], region)[1:]
-            others = [other for other, alike in zip(others, likeness) if alike >= _NEARLY_THE_SAME]
+            others = _nearly_the_same(lead, others, region)
         if others:
-            groups.append(Group(by, others[:SHOWN], len(others) > SHOWN))
+            groups.append(Group(by, title, others[:SHOWN], len(others) > SHOWN))
     return groups
+
+
+def members(lead: Lead, by: str, most: int | None = None) -> list[int]:
+    """The ids of a group's leads that have no label, newest first: all, or among its `most` newest."""
+    index.catch_up()
+    region, found = store.poll().region, []
+    if link := _links(lead, region).get(by):
+        for ids in sql.chunks(index.ids(link[1], most), 500):
+            others = list(Lead.objects.filter(pk__in=ids, label=None).exclude(pk=lead.pk))
+            found += [
+                other.pk for other in (_nearly_the_same(lead, others, region) if by == "text" else others)
+            ]
+    return sorted(found, reverse=True)
