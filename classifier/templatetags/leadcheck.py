@@ -8,7 +8,6 @@ from django.utils.translation import gettext as _
 from classifier import display
 from classifier.bayes.metrics import Rate
 from classifier.display import phrases
-from classifier.evidence.contacts import mask_phones
 from classifier.learning import live
 from classifier.models import Lead, Verdict
 from classifier.services.privacy import masking
@@ -61,7 +60,12 @@ def seen_by(lead: Lead, user: Any) -> Any:
 
 @register.filter
 def note_seen_by(note: str, user: Any) -> str:
-    return note if can_review(user) else mask_phones(note)
+    return masking.text_for(user, note)
+
+
+@register.filter
+def id_seen_by(lead: Lead, user: Any) -> str:
+    return masking.text_for(user, lead.external_id or "", lead.submitted_by_id)
 
 
 @register.filter

@@ -1,40 +1,118 @@
-"""What an operator sees of other people's leads."""
+"""What operators, and API tokens that may only score, see of other people's data."""
 
-from dataclasses import replace
+import re
+from dataclasses import dataclass, replace
 from typing import Any
 
 from classifier.evidence.batch import Facts
-from classifier.evidence.contacts import mask_phone_field, mask_phones
-from classifier.models import Lead
+from classifier.evidence.folding import fold
+from classifier.evidence.masks import MASK, mask_phone_field, mask_phones
+from classifier.fields import Field, Type
+from classifier.models import Lead, ListEntry, Settings
+from classifier.models.site_fields import site_fields
+from classifier.scoring.explanation import Word
 from classifier.services.checking.checks import Result
 from classifier.services.checking.verdicts import Hit
+from classifier.services.privacy.values import TEXTS, Values, is_phone
 from classifier.services.site.roles import sees_phones
 
-
-def masked_facts(facts: Facts) -> Facts:
-    return facts._replace(
-        product=mask_phones(facts.product),
-        details=facts.details and mask_phones(facts.details),
-        phone=mask_phone_field(facts.phone),
-        company=mask_phones(facts.company),
-    )
+_LETTERS = re.compile(r"[^\W\d]+")
 
 
-def masked_hit(hit: Hit) -> Hit:
-    mask = mask_phone_field if hit.kind == "phone" else mask_phones
-    return replace(hit, value=mask(hit.value), reason=mask_phones(hit.reason))
+@dataclass(frozen=True)
+class Masker:
+    region: str
+    site_fields: dict[str, Field]  # by key
+
+    @classmethod
+    def load(cls) -> "Masker":
+        return cls(Settings.load().phone_region, {field.key: field for field in site_fields()})
+
+    def text(self, text: str, is_phone_field: bool = False) -> str:
+        return (mask_phone_field if is_phone_field else mask_phones)(text, self.region)
+
+    def site_value(self, key: str, value: str) -> str:
+        """A personal value keeps nothing to guess from, not even its length, but for an address's domain."""
+        field = self.site_fields.get(key)
+        if not value or (field and not field.personal):
+            return self.text(value)
+        _name, at, domain = value.rpartition("@")
+        return MASK * 6 + (at + self.text(domain) if at and field and field.type == Type.EMAIL else "")
+
+    def values(self, values: Values) -> dict[str, Any]:
+        """Any of a lead's columns, by name, with those that may hold a contact masked."""
+        masked = {name: self.text(values[name], is_phone(name)) for name in TEXTS if values.get(name)}
+        if own := values.get("fields"):
+            return {**values, **masked, "fields": {key: self.site_value(key, own[key]) for key in own}}
+        return {**values, **masked}
+
+    def facts(self, facts: Facts) -> Facts:
+        return Facts(**self.values(facts._asdict()))
+
+    def hit(self, hit: Hit) -> Hit:
+        value = self.text(hit.value, is_phone_field=hit.kind == ListEntry.Kind.PHONE)
+        return replace(hit, value=value, reason=self.text(hit.reason))
+
+
+def masker_for(user: Any, submitter_id: int | None = None) -> Masker | None:
+    """None if the user sees everything of a lead from that submitter. A command has no user."""
+    if user is None or sees_phones(user, submitter_id):
+        return None
+    if not hasattr(user, "masker"):  # a user is loaded afresh for each request
+        user.masker = Masker.load()
+    masker: Masker = user.masker
+    return masker
 
 
 def facts_for(user: Any, lead: Lead) -> Facts:
-    return lead.facts if sees_phones(user, lead.submitted_by_id) else masked_facts(lead.facts)
+    masker = masker_for(user, lead.submitted_by_id)
+    return masker.facts(lead.facts) if masker else lead.facts
+
+
+def value_for(user: Any, lead: Lead, field: Field, value: Any) -> Any:
+    """For a value of the lead that is not among its facts, such as the quantity as it was typed."""
+    if not (masker := masker_for(user, lead.submitted_by_id)) or not isinstance(value, str):
+        return value
+    return masker.site_value(field.key, value) if field.key else masker.text(value, field.type == Type.PHONE)
+
+
+def text_for(user: Any, text: str, submitter_id: int | None = None) -> str:
+    masker = masker_for(user, submitter_id)
+    return masker.text(text) if masker else text
+
+
+def hit_for(user: Any, hit: Hit) -> Hit:
+    """A list entry is the site's, and so is masked even for the lead's submitter."""
+    masker = masker_for(user)
+    return masker.hit(hit) if masker else hit
+
+
+def _visible_words(words: tuple[Word, ...], whole: Facts, masked: Facts) -> tuple[Word, ...]:
+    """Without those that would spell out a hidden address."""
+    typed, shown = (f"{facts.product} {facts.details or ''}" for facts in (whole, masked))
+    hidden = fold("".join(was if was != now else " " for was, now in zip(typed, shown)))
+    return tuple(word for word in words if not any(part in hidden for part in _LETTERS.findall(word.text)))
 
 
 def result_for(user: Any, lead: Lead, result: Result) -> Result:
-    """A list entry is not the submitter's to see, since it may hold more numbers than the one that hit."""
-    if not sees_phones(user, None):
-        result = replace(result, hits=tuple(map(masked_hit, result.hits)))
-    return (
-        result
-        if sees_phones(user, lead.submitted_by_id)
-        else replace(result, facts=masked_facts(result.facts))
-    )
+    result = replace(result, hits=tuple(hit_for(user, hit) for hit in result.hits))
+    if not (masker := masker_for(user, lead.submitted_by_id)):
+        return result
+    facts = masker.facts(result.facts)
+    words = _visible_words(result.explanation.words, result.facts, facts)
+    return replace(result, facts=facts, explanation=replace(result.explanation, words=words))
+
+
+def without_reasons(result: Result) -> Result:
+    """For an API token that may only score: it learns that a list decided, but not why the entry is there."""
+    if not result.hits:
+        return result
+    return replace(result, hits=tuple(replace(hit, reason="") for hit in result.hits))
+
+
+def masked_facts(facts: Facts) -> Facts:
+    return Masker.load().facts(facts)
+
+
+def masked_hit(hit: Hit) -> Hit:
+    return Masker.load().hit(hit)

@@ -1,0 +1,63 @@
+from dataclasses import replace
+
+import pytest
+
+from classifier.fields import BY_NAME
+from classifier.models import Lead, SiteField
+from classifier.scoring.explanation import Word
+from classifier.services.checking import checks
+from classifier.services.privacy import masking
+from classifier.templatetags.leadcheck import id_seen_by
+
+
+@pytest.mark.parametrize(
+    ("kind", "value", "shown"),
+    [
+        ("email", "li.wei@example.com", "••••••@example.com"),
+        ("email", "not an address", "••••••"),
+        ("email", "", ""),
+        ("ip", "192.0.2.1", "••••••"),
+        ("id", "buyer-17", "buyer-17"),
+        ("id", "13912345678", "139••••••78"),
+        ("category", "AE", "AE"),
+    ],
+)
+def test_a_site_field_is_masked_by_its_type(operator, reviewer, kind, value, shown):
+    key = str(SiteField.objects.create(name="Buyer", type=kind).pk)
+    lead = Lead.objects.create(product="pump", fields={key: value})
+    assert masking.facts_for(operator.user, lead).fields == {key: shown}
+    assert masking.facts_for(reviewer.user, lead).fields == {key: value}
+    lead.submitted_by = operator.user
+    assert masking.facts_for(operator.user, lead).fields == {key: value}
+
+
+def test_the_value_of_a_deleted_field_is_hidden(operator):
+    assert masking.facts_for(operator.user, Lead(fields={"9": "192.0.2.1"})).fields == {"9": "••••••"}
+
+
+@pytest.mark.parametrize(
+    ("written", "shown"),
+    [("13912345678_20270104", "139••••••78_20270104"), ("RFQ-20270104-0001", "RFQ-20270104-0001")],
+)
+def test_an_id_is_masked_only_where_it_holds_a_phone(operator, written, shown):
+    assert id_seen_by(Lead(external_id=written), operator.user) == shown
+
+
+def test_a_typed_quantity_is_masked(operator):
+    shown = masking.value_for(operator.user, Lead(), BY_NAME["quantity"], "ask 13912345678")
+    assert shown == "ask 139••••••78"
+
+
+def test_an_operator_reads_amounts_standards_and_dates(operator):
+    details = "预算50000-80000元, 数量1000000个, GB/T 14976-2012, 2027-01-04"
+    assert masking.facts_for(operator.user, Lead(details=details)).details == details
+
+
+def test_the_table_of_words_does_not_spell_out_a_hidden_address(example, operator):
+    lead = Lead(product="pump", details="write to quillon@example.com")
+    [result] = checks.score([lead])
+    words = tuple(Word(text, 1, 0, 1, 0, 1) for text in ("quillon", "to quillon", "pump"))
+    result = replace(result, explanation=replace(result.explanation, words=words))
+    assert [word.text for word in masking.result_for(operator.user, lead, result).explanation.words] == [
+        "pump"
+    ]
