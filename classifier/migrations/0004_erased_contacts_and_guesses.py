@@ -31,7 +31,7 @@ class Migration(migrations.Migration):
             fields=[
                 ("digest", models.CharField(max_length=32, primary_key=True, serialize=False)),
                 ("erased_at", models.DateTimeField()),
-                ("length", models.IntegerField(default=0)),
+                ("shape", models.TextField(blank=True)),
                 ("rolling_hash", models.BigIntegerField(default=0)),
             ],
         ),

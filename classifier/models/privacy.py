@@ -21,8 +21,8 @@ class ErasedContact(models.Model):
 
     digest = models.CharField(max_length=32, primary_key=True)
     erased_at = models.DateTimeField()
-    # For a name, which may stand anywhere in a text: its length, and a rolling hash to find it by.
-    length = models.IntegerField(default=0)
+    # For a name, which may stand anywhere in a text: its spacing ("xx xxxx"), and a hash to find it by.
+    shape = models.TextField(blank=True)
     rolling_hash = models.BigIntegerField(default=0)
 
 

@@ -1,29 +1,43 @@
-"""Erasing a contact."""
+"""Erasing a contact: whom, then what that would touch, then what was done."""
 
 from typing import Any
 
-from django.http import HttpResponse
-from django.shortcuts import redirect, render
-from django.urls import path
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import path, reverse
 
 from classifier.forms.erasure import EraseForm
 from classifier.models import Job, Lead
 from classifier.services.jobs import steps
+from classifier.services.jobs.records.erasure import ErasureOptions, ErasureOutcome
 from classifier.services.site.roles import Role
-from classifier.services.transfer import exporting
 from classifier.views.access import needs
 
 _QUICK_ERASURE_LEADS = 2000
 
 
+def _outcome_page(request: Any, job_id: str) -> HttpResponse:
+    if not (job_id.isascii() and job_id.isdecimal() and len(job_id) < 18):
+        raise Http404
+    job = get_object_or_404(Job, kind=Job.Kind.ERASE, pk=int(job_id))
+    if job.is_busy:
+        return redirect(job)
+    form = EraseForm(previewed=job.options_as(ErasureOptions))
+    return render(
+        request, "erasure/outcome.html", {"job": job, "outcome": job.outcome_as(ErasureOutcome), "form": form}
+    )
+
+
 @needs(Role.ADMIN)
 def erase(request: Any) -> HttpResponse:
+    if request.method != "POST" and "job" in request.GET:
+        return _outcome_page(request, request.GET["job"])
     form = EraseForm(request.POST if request.method == "POST" else None)
     if not form.is_valid():
-        return render(request, "erase.html", {"form": form})
-    is_quick = not exporting.has_more_than(Lead.objects.all(), _QUICK_ERASURE_LEADS)
-    contact = {name: form.cleaned_data[name] for name in ("phone", "name")}
-    return redirect(steps.start(Job.Kind.ERASE, request.user, is_quick, **contact))
+        return render(request, "erasure/form.html", {"form": form})
+    is_quick = not Lead.objects.order_by()[_QUICK_ERASURE_LEADS:].exists()
+    job = steps.start(Job.Kind.ERASE, request.user, is_quick, form.options())
+    return redirect(f"{reverse('erase')}?job={job.pk}")
 
 
 urlpatterns = [

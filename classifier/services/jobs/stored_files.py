@@ -14,6 +14,8 @@ from classifier import scratch
 from classifier.models import FilePart, Job
 
 FILES_KEPT = timedelta(days=7)
+# What undo and the check for repeats need.
+LASTING = (FilePart.Role.DIGESTS, FilePart.Role.REPLACED)
 _PART_BYTES = 2**21
 
 
@@ -46,17 +48,19 @@ def on_disk(job: Job, role: str) -> Iterator[Path]:
 
 
 def delete_files(job: Job) -> None:
-    """The uploads and results. What undo and the check for repeats need stays."""
+    """The uploads and results."""
     with transaction.atomic():
-        job.parts.exclude(role__in=[FilePart.Role.DIGESTS, FilePart.Role.REPLACED]).delete()
+        job.parts.exclude(role__in=LASTING).delete()
         outcome = {name: value for name, value in job.outcome.items() if name not in ("problems", "changes")}
         Job.objects.filter(pk=job.pk).update(outcome=outcome | {"files_deleted": True})
 
 
 def delete_old_files() -> None:
-    old = Job.objects.filter(created_at__lt=timezone.now() - FILES_KEPT).exclude(
-        outcome__has_key="files_deleted"
-    )
+    long_ago = timezone.now() - FILES_KEPT
+    old = Job.objects.filter(created_at__lt=long_ago).exclude(outcome__has_key="files_deleted")
     for job in old:
         if job.command_key or not job.is_busy:
             delete_files(job)
+    # A preview or a failure still says whom it was for.
+    unfinished = (Job.State.ASKING, Job.State.FAILED)
+    Job.objects.filter(kind=Job.Kind.ERASE, state__in=unfinished, created_at__lt=long_ago).delete()

@@ -1,215 +1,142 @@
-"""Erasing a contact's personal data from everything stored here."""
+"""Erasing a contact's personal data from everything stored here: find it, erase it, and search again."""
 
-import json
-import re
-from collections.abc import Iterator
-from contextlib import suppress
+from collections import Counter
 from dataclasses import replace
-from typing import Any
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.utils.translation import gettext as _
 
-from classifier.evidence.batch import Facts
-from classifier.evidence.contacts import company_key, phones, phones_in_text, without_phones
-from classifier.evidence.flags import DERIVED_FROM
+from classifier import scratch
+from classifier.evidence.contacts import company_key, contacts_in, contacts_in_phone_field
 from classifier.evidence.folding import fold
-from classifier.files import FileError, values
-from classifier.files.sheets import open_sheets
+from classifier.evidence.placeholders import is_placeholder
+from classifier.fields import Field
 from classifier.learning import learner
-from classifier.models import (
-    Check,
-    Chore,
-    Dispute,
-    FilePart,
-    Job,
-    LabelAction,
-    LabelEvent,
-    Lead,
-    ListEntry,
-    Settings,
-    sql,
-)
+from classifier.models import Chore, Job, Settings, sql
+from classifier.models.site_fields import site_fields
 from classifier.search import index
-from classifier.services.checking import checks
-from classifier.services.jobs import leases, stored_files
+from classifier.services import Refusal
+from classifier.services.jobs import leases
+from classifier.services.jobs.records.erasure import ErasureOptions, ErasureOutcome, Finding, Place
+from classifier.services.privacy import job_traces, suppression, traces
+from classifier.services.privacy.digests import Digester
+from classifier.services.privacy.subject import Subject
+from classifier.services.privacy.traces import Trace
+from classifier.services.privacy.values import value_key
 from classifier.services.transfer import importing
 
-ERASED = "[erased]"
-_PAGE = 1000
-_FILES = (FilePart.Role.UPLOAD, FilePart.Role.RESULT, FilePart.Role.PROBLEMS)
+_SAMPLES = 5
+_SHORTEST_NUMBER = 7
 
 
-class Contact:
-    """A phone, a name (a company, a person or an e-mail address), or both."""
+def identifying_fields() -> list[Field]:
+    return [field for field in site_fields() if field.links]
 
-    def __init__(self, phone: str, name: str, region: str) -> None:
-        self.region, self.name, self.company = region, fold(name), company_key(name)
-        self.numbers = {found.number for found in phones(phone, region)}
-        self._name = re.compile(
-            rf"(?<![a-z0-9]){re.escape(self.name)}(?![a-z0-9])"
-            if self.name.isascii()
-            else re.escape(self.name)
+
+def _phone_keys(phone: str, region: str) -> set[str]:
+    found = contacts_in_phone_field(phone, region)
+    keys = {contact.key for contact in found if len(contact.key) >= _SHORTEST_NUMBER}
+    if phone and not keys:
+        raise Refusal(_("Give the whole phone number."))
+    return keys
+
+
+def _field_key(name: str, value: str) -> str:
+    known = {fold(field.name): field for field in identifying_fields()}
+    if fold(name) not in known:
+        raise Refusal(
+            _("“%(name)s” is not a site field that holds an id, an e-mail address or an IP address.")
+            % {"name": name}
         )
-        # Every spelling of a number ends in the same digits, which rules most texts out cheaply.
-        endings = [
-            r"\D{0,3}".join(f"[{d}{chr(0xFF10 + int(d))}]" for d in number[-5:] if d != "+")
-            for number in self.numbers
-        ]
-        self._ending = re.compile("|".join(endings) or "(?!)")
-
-    def owns(self, phone: str, company: str) -> bool:
-        if self.company and company_key(company) == self.company:
-            return True
-        return bool(self._ending.search(phone)) and any(
-            p.number in self.numbers for p in phones(phone, self.region)
-        )
-
-    def scrubbed(self, text: str) -> str:
-        """Without the numbers. A text that holds the name goes whole, since it may be spelt any way."""
-        if self.name and self._name.search(fold(text)):
-            return ERASED
-        if self._ending.search(text) and self.numbers & phones_in_text(text, self.region):
-            return without_phones(text, self.numbers, self.region, ERASED)
-        return text
-
-    def is_in(self, text: str) -> bool:
-        return self.scrubbed(text) != text or self.owns(text[:100], text[:300])
-
-    def erased_from(self, facts: Facts) -> Facts:
-        """The contact's own leads lose all but their product, quantity and flags."""
-        product = self.scrubbed(facts.product)
-        if self.owns(facts.phone, facts.company):
-            return facts._replace(product=product, details=facts.details and ERASED, phone="", company="")
-        details = facts.details and self.scrubbed(facts.details)
-        return facts._replace(product=product, details=details, company=self.scrubbed(facts.company))
+    if is_placeholder(value):
+        raise Refusal(_("“%s” does not tell one contact from others.") % value)
+    return value_key(known[fold(name)], value.strip())
 
 
-def _scan(records: QuerySet[Any], *fields: str) -> Iterator[tuple[Any, ...]]:
-    """Everything is read: the index may be behind, and knows nothing of earlier versions of a lead."""
-    rows, last_id = records.order_by("id").values_list("id", *fields), 0
-    while page := list(rows.filter(pk__gt=last_id)[:_PAGE]):
-        yield from page
-        last_id = page[-1][0]
+def subject_of(options: ErasureOptions) -> Subject:
+    """Refuses what could not tell one contact from others."""
+    region, name = Settings.load().phone_region, options.name.strip()
+    keys = _phone_keys(options.phone, region) | {_field_key(*pair) for pair in options.fields.items()}
+    # An address given as the name is then also found where it is disguised, and in e-mail fields.
+    keys |= {contact.key for contact in contacts_in(name, region) if contact.end - contact.start == len(name)}
+    key = company_key(name)
+    if name and (len(key) < (4 if key.isascii() else 2) or is_placeholder(name)):
+        raise Refusal(_("“%s” does not tell one contact from others.") % name)
+    if not (keys or name):
+        raise Refusal(_("Give a phone, a name or the value of a site field."))
+    return Subject(frozenset(keys), frozenset({name} - {""}), region, site_fields(), Digester.load())
 
 
-def _erase_leads(run: leases.Run, contact: Contact) -> set[int]:
-    erased, total = set(), Lead.objects.count()
-    for done, (lead_id, *row) in enumerate(_scan(Lead.objects.all(), *Facts._fields)):
-        run.progress("erasing", done, total)
-        facts = Facts(*row)
-        if (clean := contact.erased_from(facts)) != facts:
-            text = {name: getattr(clean, name) for name in ("product", "details", "phone", "company")}
-            # Naming the flags keeps their values, which the erased text could no longer give.
-            flags = {flag: getattr(facts, flag) for flag in DERIVED_FROM}
-            with transaction.atomic():
-                Lead.objects.filter(pk=lead_id).update(**text, **flags)
-                if contact.owns(facts.phone, facts.company):
-                    Dispute.objects.filter(lead=lead_id).exclude(note="").update(note=ERASED)
-                    LabelAction.objects.filter(events__lead=lead_id).exclude(note="").update(note=ERASED)
-            erased.add(lead_id)
-    return erased
-
-
-def _erase_checks(contact: Contact) -> int:
-    count = 0
-    for check_id, stored in _scan(Check.objects.all(), "result"):
-        result = checks.result_of(Check(result=stored))
-        facts = contact.erased_from(result.facts)
-        hits = tuple(
-            replace(hit, value=ERASED, reason=ERASED)
-            if contact.is_in(hit.value) or contact.is_in(hit.reason)
-            else hit
-            for hit in result.hits
-        )
-        if facts != result.facts or hits != result.hits:
-            explanation = replace(result.explanation, words=(), marks=())
-            clean = replace(result, facts=facts, hits=hits, explanation=explanation)
-            count += Check.objects.filter(pk=check_id).update(result=checks.as_json(clean))
-    return count
-
-
-def _erase_notes(contact: Contact) -> None:
-    for entry in ListEntry.objects.all():
-        if contact.is_in(entry.value):
-            entry.delete()
-    notes: list[tuple[Any, str]] = [
-        (LabelAction, "note"),
-        (Dispute, "note"),
-        (ListEntry, "reason"),
-        (Job, "name"),
-    ]
-    for model, field in notes:
-        for key, text in _scan(model.objects.exclude(**{field: ""}), field):
-            if (clean := contact.scrubbed(text)) != text:
-                model.objects.filter(pk=key).update(**{field: clean})
-
-
-def _file_holds(job: Job, role: str, contact: Contact) -> bool:
-    with stored_files.on_disk(job, role) as path:
-        sheets, readable = [], False
-        with suppress(FileError):
-            sheets = open_sheets(path, hidden_too=True)
-        for sheet in sheets:
-            with suppress(FileError):
-                if any(contact.is_in(values.as_text(cell)) for row in sheet.rows() for cell in row if cell):
-                    return True
-                readable = True
-    return not readable
-
-
-def _erase_ids(contact: Contact) -> None:
-    """Some sites use the phone or the address itself as a lead's id."""
-    for model in (Lead, LabelEvent):
-        for key, external_id in _scan(model.objects.exclude(external_id=None), "external_id"):
-            if contact.scrubbed(external_id) != external_id:
-                model.objects.filter(pk=key).update(external_id=None)
-
-
-def _erase_files(run: leases.Run, contact: Contact) -> int:
-    count = 0
-    for job in Job.objects.exclude(kind=Job.Kind.ERASE):
-        run.progress("files")
-        roles = set(job.parts.filter(role__in=_FILES).values_list("role", flat=True))
-        if any(_file_holds(job, role, contact) for role in roles):
-            stored_files.delete_files(job)
-            if job.is_busy:  # or it would store the contact again
-                Job.objects.filter(pk=job.pk).update(state=Job.State.FAILED, holder="")
-            count += 1
-        if contact.is_in(job.options.get("filters", {}).get("q", "")):
-            Job.objects.filter(pk=job.pk).update(options={})
-    return count
-
-
-def _erase_replaced_values(contact: Contact, lead_ids: set[int]) -> None:
-    """Or undoing an import would bring the contact back."""
-    for part in FilePart.objects.filter(role=FilePart.Role.REPLACED).iterator(10):
-        entries = json.loads(bytes(part.data))
-        kept = [
-            entry
-            for entry in entries
-            if entry["id"] not in lead_ids
-            and not any(contact.is_in(str(old)) for old in entry["before"].values())
-        ]
-        if kept != entries:
-            FilePart.objects.filter(pk=part.pk).update(data=json.dumps(kept).encode())
-
-
-def erase(run: leases.Run) -> None:
-    contact = Contact(run.job.options["phone"], run.job.options["name"], Settings.load().phone_region)
+def _search(subject: Subject, progress: leases.Progress) -> list[Trace]:
     learner.drain()
-    files = _erase_files(run, contact)
-    lead_ids = _erase_leads(run, contact)
-    check_count = _erase_checks(contact)
-    _erase_notes(contact)
-    _erase_ids(contact)
-    _erase_replaced_values(contact, lead_ids)
+    own_ids: set[int] = set()
+    return [
+        *traces.in_leads(subject, own_ids, progress),
+        *traces.in_checks(subject, own_ids),
+        *traces.in_history(subject, own_ids),
+        *traces.in_lists(subject),
+        *traces.in_lexicon(subject),
+        *traces.in_setup(subject),
+        *job_traces.in_jobs(subject, own_ids, progress),
+    ]
+
+
+def _findings(found: list[Trace], with_text: bool) -> tuple[Finding, ...]:
+    findings = []
+    for place in Place:
+        if here := [trace for trace in found if trace.place == place]:
+            # Spread evenly, so that a name that fits many strangers shows as such.
+            shown = here[:: max(len(here) // _SAMPLES, 1)][:_SAMPLES]
+            samples = (f"{t.record}: {t.sample}" if with_text and t.sample else t.record for t in shown)
+            findings.append(Finding(place.value, len(here), tuple(samples)))
+    return tuple(findings)
+
+
+def preview(options: ErasureOptions, progress: leases.Progress) -> tuple[Finding, ...]:
+    """What an erasure would touch."""
+    return _findings(_search(subject_of(options), progress), with_text=True)
+
+
+def _erase_what_is_derived(run: leases.Run) -> None:
     # Deltas remember keys that were added and taken away again; a recount replaces them all.
     learner.request_recount()
     importing.settle_model(run)
     index.forget_deleted_terms()
     Chore.objects.all().delete()
-    run.save(options={})
-    run.finish(leads=len(lead_ids), checks=check_count, files=files)
+    scratch.sweep()
+
+
+def _erase(run: leases.Run, subject: Subject) -> ErasureOutcome:
+    suppression.remember(subject)
+    # Previews quote what they found.
+    Job.objects.filter(kind=Job.Kind.ERASE, state=Job.State.ASKING, outcome__has_key="found").delete()
+    found = [trace for trace in _search(subject, run.progress) if trace.erase]
+    # Leads go last: if this is cut off, they still tell the next try which checks and notes are theirs.
+    for batch in sql.chunks(reversed(found), 200):
+        with transaction.atomic():
+            for erase in filter(None, (trace.erase for trace in batch)):
+                erase()
+    _erase_what_is_derived(run)
+    counts = Counter(trace.place for trace in found)
+    return ErasureOutcome(
+        leads=counts[Place.OWN_LEADS] + counts[Place.OTHER_LEADS],
+        checks=counts[Place.CHECKS],
+        files=counts[Place.FILES] + counts[Place.UNREADABLE_FILES],
+        found=_findings(found, with_text=False),
+    )
+
+
+def erase(run: leases.Run) -> None:
+    """The job's step. A preview ends by asking; an erasure ends by forgetting whom it was for."""
+    options = run.job.options_as(ErasureOptions)
+    if options.is_preview:
+        run.note(ErasureOutcome(found=preview(options, run.progress)))
+        run.ask("confirm")
+        return
+    subject = subject_of(options)
+    outcome = _erase(run, subject)
+    left = _findings(_search(subject, run.progress), with_text=False)
+    run.note(replace(outcome, left=left), options={})
+    run.finish()
     if not sql.on_postgresql() and not transaction.get_connection().in_atomic_block:
         sql.rows("PRAGMA wal_checkpoint(TRUNCATE)")

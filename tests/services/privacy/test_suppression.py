@@ -1,0 +1,63 @@
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from classifier.models import Lead, SiteField
+from classifier.services.privacy.suppression import Erased
+from tests.services.privacy.test_erasure import erase, tables_holding
+
+
+def cleaned(**row):
+    """The row, as the second of two."""
+    columns, touched = Erased().cleaned(
+        {name: ["pump" if name == "product" else None, value] for name, value in row.items()}
+    )
+    result = {name: column[1] for name, column in columns.items()}
+    assert touched == ({1} if result != row else set())
+    return result
+
+
+@pytest.fixture
+def erased(db):
+    erase("--phone", "13912345678", "--name", "Li Ming")
+    erase("--name", "宏达钢铁")
+
+
+@pytest.mark.parametrize(
+    ("row", "changes"),
+    [
+        (
+            {"phone": "+86 139-1234-5678", "company": "Acme", "details": "6 m"},
+            {"phone": "", "company": "", "details": "[erased]"},
+        ),
+        ({"phone": "13711112222", "company": "宏達鋼鐵"}, {"phone": "", "company": ""}),
+        ({"details": "or ask LI-MING on 139 1234 5678"}, {"details": "or ask [erased] on [erased]"}),
+        ({"product": "和宏达 钢铁一样的管"}, {"product": "和[erased]一样的管"}),
+        ({"phone": "13912345679", "details": "Ali Mingus, or Lim Ing"}, {}),
+    ],
+)
+def test_rows_lose_what_erasure_would_take(erased, row, changes):
+    assert cleaned(**row) == row | changes
+
+
+def test_nothing_readable_is_kept(erased):
+    assert tables_holding("13912345678", "liming", "li ming", "宏达") == set()
+
+
+def test_an_erased_id_gets_the_stand_in_of_its_lead(db):
+    Lead.objects.create(product="pump", external_id="13912345678_1")
+    erase("--phone", "13912345678")
+    assert cleaned(external_id="13912345678_1") == {"external_id": Lead.objects.get().external_id}
+
+
+def test_a_site_fields_value_stays_out(db):
+    key = str(SiteField.objects.create(name="IP", type="ip").pk)
+    erase("--field", "IP=2001:db8::7")
+    assert cleaned(fields={key: "2001:DB8:0::7"}, phone="13711112222") == {"fields": {}, "phone": ""}
+
+
+def test_a_lead_posted_since_the_erasure_is_new_data(erased):
+    now, day = timezone.now(), timedelta(days=1)
+    phones = [cleaned(phone="13912345678", posted_at=when)["phone"] for when in (now - day, now, now + day)]
+    assert phones == ["", "13912345678", ""]
