@@ -17,7 +17,7 @@ from classifier.search import listing, related
 from classifier.services import Refusal
 from classifier.services.checking import checks
 from classifier.services.jobs import steps
-from classifier.services.privacy import masking
+from classifier.services.privacy import guesses, masking
 from classifier.services.review import queue
 from classifier.services.review.timeline import timeline
 from classifier.services.site.roles import Role
@@ -29,16 +29,26 @@ from classifier.views.downloads import table_response
 _QUICK_WORKBOOK_ROWS = 5000
 
 
+def _filter_form(request: Any) -> FilterForm:
+    form = FilterForm(request.GET)
+    if form.is_valid():
+        try:
+            guesses.charge_search(request.user, form.cleaned_data["q"])
+        except guesses.TooManyGuesses as refusal:
+            form.add_error("q", str(refusal))
+    return form
+
+
 @needs(Role.OPERATOR)
 def lead_list(request: Any) -> HttpResponse:
-    form = FilterForm(request.GET)
+    form = _filter_form(request)
     page = listing.page(form.filters(request.user), form.cleaned_data["before"]) if form.is_valid() else None
     return render(request, "leads/list.html", {"form": form, "page": page})
 
 
 @needs(Role.OPERATOR)
 def export(request: Any, kind: str) -> HttpResponseBase:
-    form = FilterForm(request.GET)
+    form = _filter_form(request)
     if not form.is_valid():
         return render(request, "leads/list.html", {"form": form}, status=400)
     filters = form.filters(request.user)
