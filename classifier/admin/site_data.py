@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django import forms
 from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
@@ -10,7 +11,9 @@ from django.utils.translation import gettext_lazy as _
 
 from classifier.admin.base import LargeTableAdmin
 from classifier.evidence.folding import fold
+from classifier.learning import store
 from classifier.models import LexiconTerm, ListEntry, Settings, Token
+from classifier.services.checking.lists import lists_at
 from classifier.services.site import api_tokens, settings
 
 
@@ -47,14 +50,36 @@ class ListEntryAdmin(admin.ModelAdmin):
     search_fields = ("value", "reason")
     readonly_fields = ("added_by", "added_at")
 
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[Any], search_term: str
+    ) -> tuple[Any, bool]:
+        as_typed, _has_duplicates = super().get_search_results(request, queryset, search_term)
+        if not search_term:
+            return as_typed, False
+        state = store.poll()
+        named = lists_at(state.lists_stamp, state.region).entries_for(search_term)
+        return as_typed | queryset.filter(pk__in=named), False
+
     def save_model(self, request: Any, obj: ListEntry, form: Any, change: bool) -> None:
         if not change:
             obj.added_by = request.user
         obj.save()
 
 
+class TokenForm(forms.ModelForm):
+    def clean_name(self) -> str:
+        """Reloading the page that shows a new API token sends its form again."""
+        name: str = self.cleaned_data["name"]
+        if self.instance.pk is None and Token.objects.filter(name=name, revoked=False).exists():
+            raise forms.ValidationError(
+                _("An API token of this name exists, so none was made. Revoke it, or choose another name.")
+            )
+        return name
+
+
 @admin.register(Token)
 class TokenAdmin(admin.ModelAdmin):
+    form = TokenForm
     list_display = ("name", "scope", "created_at", "revoked")
     actions = ("revoke",)
 

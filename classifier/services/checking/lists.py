@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import lru_cache
 from itertools import chain
+from typing import NamedTuple
 
 from django.utils import timezone
 
@@ -26,23 +27,39 @@ class Hit:
     reason: str
 
 
+class _Entry(NamedTuple):
+    id: int
+    hit: Hit
+    expires_at: datetime | None
+
+
 class Lists:
     def __init__(self, region: str) -> None:
         self._region = region
-        self._entries: dict[tuple[str, str], dict[str, list[tuple[Hit, datetime | None]]]] = defaultdict(dict)
+        self._entries: dict[tuple[str, str], dict[str, list[_Entry]]] = defaultdict(dict)
         for entry in ListEntry.objects.order_by("id"):
             sort = entry.kind if entry.kind in (ListEntry.Kind.COMPANY, ListEntry.Kind.PHRASE) else _CONTACT
             for key, value in entry.keys(region).items():
                 hit = Hit(entry.list, entry.kind, value, entry.reason)
-                self._entries[entry.list, sort].setdefault(key, []).append((hit, entry.expires_at))
+                self._entries[entry.list, sort].setdefault(key, []).append(
+                    _Entry(entry.pk, hit, entry.expires_at)
+                )
         self.is_empty = not self._entries
         self._phrases = Sought(self._entries["block", "phrase"])
 
     def _current(self, name: str, sort: str, keys: Iterable[str]) -> list[Hit]:
         """`keys` is not read if the list has no entry of that sort."""
-        known = self._entries[name, sort]
+        known = self._entries.get((name, sort))
         entries = [entry for key in keys for entry in known.get(key, ())] if known else []
-        return [hit for hit, expiry in entries if expiry is None or expiry > timezone.now()]
+        return [
+            entry.hit for entry in entries if entry.expires_at is None or entry.expires_at > timezone.now()
+        ]
+
+    def entries_for(self, text: str) -> set[int]:
+        """Ids of the entries, expired or not, that name this contact, company or phrase, however spelt."""
+        keys = [key for found in contacts_in_phone_field(text, self._region) for key in found.keys]
+        keys += [*company_keys(text), *(phrase for phrase, _start, _end in self._phrases.spans_in(text))]
+        return {entry.id for known in self._entries.values() for key in keys for entry in known.get(key, ())}
 
     def hits(self, lead: Facts, external_id: str | None, site_fields: Iterable[Field]) -> tuple[Hit, ...]:
         prose = [text for text in (lead.product, lead.details, lead.company) if text]
