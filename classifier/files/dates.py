@@ -7,7 +7,7 @@ from datetime import UTC, datetime, time, timedelta, timezone, tzinfo
 from django.utils.translation import gettext as _
 
 from classifier.evidence.folding import fold
-from classifier.files import Cell, CellError
+from classifier.files import Cell, CellError, with_option
 from classifier.files.conventions import Convention
 
 _MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
@@ -82,9 +82,8 @@ def _written(text: str, zone: tzinfo, orders: Convention) -> datetime:
         raise ValueError(text)
     if len(allowed) == 1:
         return readings[allowed[0]]
-    return orders.pick(
-        readings, _("Which is the day, and which the month? Choose (--date-order dmy, mdy or ymd).")
-    )
+    question = _("Which is the day, and which the month? Choose the order of dates.")
+    return orders.pick(readings, with_option(question, "--date-order dmy, mdy or ymd"))
 
 
 def _moment(cell: Cell, zone: tzinfo, orders: Convention) -> datetime | None:

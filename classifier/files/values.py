@@ -8,9 +8,11 @@ from django.utils.translation import gettext as _
 
 from classifier.evidence.contacts import MASK, MASKED
 from classifier.evidence.folding import fold
-from classifier.files import Cell, CellError
+from classifier.files import Cell, CellError, with_option
+from classifier.models.derivation import UNKNOWN
 
-UNKNOWN = "unknown"
+# How databases write a missing value. "null" and "NA" in small or mixed letters could be meant.
+NULLS = frozenset({"NULL", "\\N", "(NULL)", "(null)", "[NULL]", "<null>", "<NA>"})
 _YES = "yes y true t 1 1.0 on ✓ ✔ √ ☑ member verified 是 有 对 真 是的 会员 已校验 已验证 已认证 在"
 _NO = "no n false f 0 0.0 off ✗ ✘ × ☐ non-member nonmember unverified"
 _NO += " 否 无 没有 不是 假 非会员 未校验 未验证 未认证 不在"
@@ -33,6 +35,7 @@ _MASKED_PHONE = re.compile(rf"[*＊{MASK}]|[xX]{{3}}")
 _GUARDED_DIGITS = re.compile(r'="([^"]*)"|\'(\d+)|(\d+)[.,]0+')
 _ESCAPED = re.compile(r"'+[=+\-@\t\r]")
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
+_SIGNED_NUMBER = re.compile(r"[+-][$€£¥]?[\d., ]*(?:\d[eE][+-]?\d+|%)?|-+")
 
 
 def escaped(text: str) -> str:
@@ -46,6 +49,15 @@ def may_need_escaping(texts: Iterable[str]) -> bool:
 
 def unescaped(text: str) -> str:
     return text[1:] if _ESCAPED.match(text) else text
+
+
+def inert(text: str) -> str:
+    """For a user's own cell in a CSV file: as it was, unless a spreadsheet would work it out.
+
+    >>> [inert(text) for text in ("-1,234.5", "+44 20 7946 0000", "'=1", "=1+1", "-1+1")]
+    ['-1,234.5', '+44 20 7946 0000', "'=1", "'=1+1", "'-1+1"]
+    """
+    return text if text.startswith("'") or _SIGNED_NUMBER.fullmatch(text) else escaped(text)
 
 
 def as_text(cell: Cell) -> str:
@@ -78,8 +90,10 @@ def identifier(cell: Cell) -> str:
     return match[1] if match and match[1] is not None else text
 
 
-def phone(cell: Cell) -> str:
-    if _MASKED_PHONE.search(text := digits(cell)):
+def phone(cell: Cell, may_have_stars: bool = False) -> str:
+    """Stars are another system's mask, unless they are known to have been typed."""
+    text = digits(cell)
+    if not may_have_stars and _MASKED_PHONE.search(text):
         raise masked_number()
     match = _GUARDED_DIGITS.fullmatch(text)
     return "".join(match.groups("")) if match else text
@@ -95,14 +109,16 @@ def flag(cell: Cell) -> bool | str | None:
         ) from None
 
 
+def is_yes_or_no(cell: Cell) -> bool:
+    return isinstance(_FLAGS.get(fold(as_text(cell)[:100])), bool)
+
+
 def label(cell: Cell, meanings: Mapping[str, str | None]) -> str | None:
     text = fold(as_text(cell)[:100])
     if text in meanings:
         return meanings[text]
-    if isinstance(_FLAGS.get(text), bool):
-        raise CellError(
-            _("Does this mean real or fake? Say which (for example --label 1=fake --label 0=real).")
-        )
-    raise CellError(
-        _("Accepted values: real, fake (真实, 虚假), or blank. For another, use --label VALUE=fake.")
-    )
+    if is_yes_or_no(text):
+        message = _("Does this mean real or fake? Say which.")
+        raise CellError(with_option(message, "--label 1=fake --label 0=real"))
+    message = _("Accepted values: real, fake (真实, 虚假), or blank. Or say what this one means.")
+    raise CellError(with_option(message, "--label VALUE=fake"))

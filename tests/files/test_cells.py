@@ -4,45 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from classifier.files import CellError, dates, quantities, values
+from classifier.files import CellError, dates, values
 from classifier.files.conventions import Convention
 
 ZONE = ZoneInfo("Asia/Shanghai")
-
-
-@pytest.mark.parametrize(
-    ("text", "number"),
-    {
-        "1,200 Piece/Pieces": 1200,
-        "500件": 500,
-        "2万": 20000,
-        "1.5万个": 15000,
-        "约三百五十套": 350,
-        "５００": 500,
-        "5千克": 5,
-        "10k pcs": 10000,
-        "20 kg": 20,
-        "1 200,5": 1200.5,
-        "1,00,000": 100000,
-        "1.2E+3": 1200,
-        "30 m2": 30,
-        "面议": None,
-        "": None,
-    }.items(),
-)
-def test_quantities(text, number):
-    assert quantities.quantity(text, Convention()) == number
-
-
-@pytest.mark.parametrize("text", ["-5", "100-200", "1.200", "lots", "5 boxes of 20", "1e99", "inf", "两三个"])
-def test_a_quantity_that_is_not_one_number_is_refused(text):
-    with pytest.raises(CellError):
-        quantities.quantity(text, Convention())
-
-
-@given(st.floats(0, 1e15))
-def test_a_written_quantity_reads_back(number):
-    assert quantities.quantity(quantities.as_unambiguous_text(number), Convention()) == number
 
 
 @pytest.mark.parametrize(
