@@ -1,127 +1,112 @@
-"""Finding the table in a file: its sheet or separator, its header row, and what each column holds."""
+"""Finding the table in a file: its sheet or separator, and its header."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import suppress
-from dataclasses import dataclass, field
-from itertools import islice
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import dropwhile
 from pathlib import Path
 
 from django.utils.translation import gettext as _
 
-from classifier.evidence.flags import FLAGS
-from classifier.files import Cell, FileError, headers, limits
+from classifier.files import FileError, Row, columns, header_rows, limits, with_option
+from classifier.files.header_rows import Naming
+from classifier.files.options import Options as Options
 from classifier.files.sheets import Sheet, open_sheets
-from classifier.files.values import as_text
-from classifier.models.lead import PUBLIC_FIELDS
-
-HEAD_ROWS = 60
-IGNORE = "ignore"
-
-
-@dataclass(frozen=True)
-class Options:
-    """The user's answers to what a file leaves open."""
-
-    columns: dict[str, str] = field(default_factory=dict)  # a header or column number, to a field or IGNORE
-    labels: dict[str, str] = field(default_factory=dict)  # a cell's text, to "real", "fake" or "none"
-    sheet: str = ""
-    date_order: str = ""  # "dmy", "mdy" or "ymd"
-    decimal_mark: str = ""  # "point" or "comma"
 
 
 @dataclass(frozen=True)
 class Table:
     sheet: Sheet
-    header_row: int  # counted from 1, as a spreadsheet does
+    header_row: int  # counted from 1, as a spreadsheet does; 0 if there is none
+    header_end: int  # a header may take two rows
     names: list[str]
+    other_sheets: tuple[str, ...] = ()
 
-    def rows(self) -> Iterator[tuple[int, list[Cell]]]:
-        return islice(enumerate(self.sheet.rows(), 1), self.header_row, None)
+    def rows(self) -> Iterator[Row]:
+        """Those below the header that hold something."""
+        return dropwhile(lambda row: row[0] <= self.header_end, self.sheet.filled_rows())
 
+    def rows_above(self) -> Iterator[int]:
+        """The numbers of the title rows, and of a header's second row."""
+        for number, _cells in self.sheet.filled_rows():
+            if number > self.header_end:
+                return
+            if number != self.header_row:
+                yield number
 
-def head(sheet: Sheet) -> list[list[Cell]]:
-    return list(islice(sheet.rows(), HEAD_ROWS))
-
-
-def _likeness_to_a_header(row: list[Cell], names: Mapping[str, str]) -> tuple[int, int]:
-    texts = [cell for cell in row[: limits.MAX_COLUMNS] if isinstance(cell, str) and cell.strip()]
-    known = len({names.get(headers.simplified(text)) for text in texts} - {None})
-    # A remark such as "Date, 2027-01-03" above the table has a known name too, but fewer cells.
-    return (known, 0) if known > 1 else (known, len(texts))
-
-
-def _best_header(sheet: Sheet, options: Options) -> tuple[tuple[int, int], Table]:
-    names = headers.KNOWN_NAMES | {
-        headers.simplified(name): to for name, to in options.columns.items() if not name.isdigit()
-    }
-    rows: list[list[Cell]] = []
-    with suppress(FileError):  # the wrong separator; a real fault is met again when the rows are read
-        rows.extend(islice(sheet.rows(), HEAD_ROWS))
-    scores = [_likeness_to_a_header(row, names) for row in rows] or [(0, 0)]
-    index = scores.index(max(scores))
-    return scores[index], Table(sheet, index + 1, [as_text(cell) for cell in rows[index]] if rows else [])
+    def targets(self, naming: Naming) -> set[str]:
+        return set(filter(None, map(naming, self.names)))
 
 
-def tables_in(sheets: list[Sheet], options: Options) -> list[Table]:
-    """The tables that may hold leads: one for a text file, and one for each such sheet of a workbook."""
-    if options.sheet and not (sheets := [sheet for sheet in sheets if sheet.name in (options.sheet, "")]):
-        raise FileError(_("The workbook has no sheet named “%(name)s”.") % {"name": options.sheet})
-    found = [_best_header(sheet, options) for sheet in sheets]
-    score, best = max(found, key=lambda pair: pair[0], default=((0, 0), None))
-    if best is None or score == (0, 0):
+def table_in(sheet: Sheet, header_row: int | None, naming: Naming) -> Table:
+    if header_row is None:
+        header = header_rows.best(sheet.head, naming)
+    elif header_row == 0:
+        header = header_rows.Header(0, 0, [""] * max(len(cells) for _number, cells in sheet.head))
+    else:
+        from_there = (row for row in sheet.filled_rows() if row[0] >= header_row)
+        number, cells = next((row for row in sheet.head if row[0] >= header_row), None) or next(
+            from_there, (0, [])
+        )
+        header = header_rows.at(header_row, cells if number == header_row else [], sheet.head, naming)
+    return Table(sheet, *header)
+
+
+def _fit_of_separator(table: Table, naming: Naming) -> tuple[int, int]:
+    """The right separator shows known names, or at least cuts each row into as many cells as the header."""
+    width = len(table.names)
+    return len(table.targets(naming)), sum(len(cells) == width > 1 for _number, cells in table.sheet.head)
+
+
+def tables_in(sheets: Sequence[Sheet], header_row: int | None, naming: Naming) -> list[Table]:
+    """One table for a text file, and one for each sheet of a workbook that holds something."""
+    tables = [table_in(sheet, header_row, naming) for sheet in sheets if sheet.head]
+    if not tables:
         for sheet in sheets[:1]:
-            head(sheet)  # raises the cause, if there is one
+            next(sheet.filled_rows(), None)  # raises the cause, if there is one
         raise FileError(_("The file is empty."))
-    if len(best.names) > limits.MAX_COLUMNS:
+    if tables[0].sheet.separator:
+        return [max(tables, key=lambda table: _fit_of_separator(table, naming))]
+    names = [table.sheet.name for table in tables]
+    return [
+        replace(table, other_sheets=tuple(name for name in names if name != table.sheet.name))
+        for table in tables
+    ]
+
+
+def open_tables(path: Path, options: Options, naming: Naming) -> list[Table]:
+    sheets = open_sheets(path, sheet=options.sheet, encoding=options.encoding, separator=options.separator)
+    return tables_in(sheets, options.header_row, naming)
+
+
+def likeliest(tables: list[Table], naming: Naming) -> list[Table]:
+    """Those whose headers show that they hold leads, or else all of them, the longest first."""
+    found = [(table.targets(naming), table) for table in tables]
+    usable = [(targets, table) for targets, table in found if columns.is_enough(targets)]
+    if not usable:
+        return sorted(tables, key=lambda table: -len(table.sheet.head))
+    most = max(len(targets) for targets, _table in usable)
+    return [table for targets, table in usable if 2 * len(targets) > most]
+
+
+def checked(table: Table) -> Table:
+    if not table.names:
+        message = _("Row %(row)s is empty, so it cannot be the header.") % {"row": table.header_row}
+        raise FileError(message)
+    if len(table.names) > limits.MAX_COLUMNS:
         raise FileError(
             _("The file has more columns than the limit of %(limit)s.") % {"limit": limits.MAX_COLUMNS}
         )
-    others = [table for (known, _cells), table in found if table.sheet.name and known * 2 > score[0]]
-    return others or [best]
+    return table
 
 
-def find_table(path: Path, options: Options) -> Table:
-    tables = tables_in(open_sheets(path), options)
+def only_one(tables: list[Table]) -> Table:
     if len(tables) > 1:
-        message = _("Several sheets hold leads: %(names)s. Choose one (--sheet NAME).")
-        raise FileError(message % {"names": ", ".join(table.sheet.name for table in tables)})
-    return tables[0]
+        message = _("Several sheets could be meant: %(names)s. Choose one.")
+        names = ", ".join(table.sheet.name for table in tables)
+        raise FileError(with_option(message % {"names": names}, "--sheet NAME"))
+    return checked(tables[0])
 
 
-def suggested_fields(names: list[str], options: Options) -> list[str]:
-    """Each column's field, or "". The user's choice beats a public name, which beats any other."""
-    keys = [headers.simplified(name) for name in names]
-    chosen: dict[int, str] = {}
-    for name, target in options.columns.items():
-        if target not in (*headers.PUBLIC_NAMES.values(), IGNORE):
-            message = _("“%(name)s” is not a field. The fields are: %(fields)s.")
-            raise FileError(message % {"name": target, "fields": ", ".join((*PUBLIC_FIELDS, IGNORE))})
-        if name.isdecimal():
-            places = [int(name) - 1] if 0 < int(name) <= len(names) else []
-        else:
-            places = [index for index, key in enumerate(keys) if key == headers.simplified(name)]
-        if not places:
-            raise FileError(_("The file has no column “%(name)s”.") % {"name": name})
-        chosen |= dict.fromkeys(places, target)
-    for known in (headers.PUBLIC_NAMES, headers.KNOWN_NAMES):
-        taken = {*chosen.values(), None}
-        chosen = {index: known[key] for index, key in enumerate(keys) if known.get(key) not in taken} | chosen
-    return [chosen.get(index, "").replace(IGNORE, "") for index in range(len(names))]
-
-
-def places_of(names: list[str], fields: list[str]) -> dict[str, int]:
-    """The column of each field in use."""
-    for name in filter(None, fields):
-        if fields.count(name) > 1:
-            rivals = ", ".join(f"“{header}”" for header, target in zip(names, fields) if target == name)
-            message = _(
-                "The columns %(columns)s could each be %(field)s. Choose one (--column NAME=%(field)s)."
-            )
-            raise FileError(message % {"columns": rivals, "field": name})
-    if not {"product", "details", *FLAGS} & set(fields):
-        message = _(
-            "No column was recognised as the product, the details or a flag. The header reads: %(names)s."
-            " Say which is which (--column NAME=product)."
-        )
-        raise FileError(message % {"names": ", ".join(names)[:300]})
-    return {name: index for index, name in enumerate(fields) if name}
+def find_table(path: Path, options: Options, naming: Naming | None = None) -> Table:
+    naming = naming or columns.naming(options)
+    return only_one(likeliest(open_tables(path, options, naming), naming))

@@ -1,30 +1,33 @@
 """From a table's rows to leads, a column of a chunk at a time."""
 
-import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import partial
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import repeat
 from typing import Any, NamedTuple
 
-from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from classifier.evidence.batch import Facts
-from classifier.evidence.contacts import MASK
-from classifier.evidence.flags import FLAGS
-from classifier.evidence.folding import fold
-from classifier.fields import FIELDS, PUBLIC_FIELDS
-from classifier.files import Cell, CellError, FileError, dates, layout, limits, quantities, values
-from classifier.files.conventions import Convention
-from classifier.files.headers import DERIVED, REFERENCE
-from classifier.files.sheets import SpreadsheetError
-from classifier.models.derivation import GIVEN
+from classifier.evidence.flags import DERIVED_FROM, FLAGS
+from classifier.fields import FIELDS, Field, Type
+from classifier.files import Cell, Row, columns, values
+from classifier.files.body import Body
+from classifier.files.headers import DERIVED, REASON, REFERENCE
+from classifier.files.layout import Table
+from classifier.files.options import IGNORE, Options
+from classifier.files.parsers import Parsers
+from classifier.models.derivation import GIVEN, UNKNOWN
 from classifier.models.lead import NOTHING_TO_CHECK
 
 CHUNK_ROWS = 2000
-MAX_LENGTHS = {field.name: field.limit for field in FIELDS if field.limit}
-_TOTAL = re.compile(r"(?:(?:grand |sub)?totals?|sum|合计|总计|小计)[ :]*")
-_PLAIN = re.compile(r"[\d+\- \n]*|[a-zA-Z0-9_\-\n]*", re.ASCII)
+_READ = (
+    *FIELDS,
+    Field(DERIVED, DERIVED, Type.TEXT, limit=200),
+    Field(REFERENCE, REFERENCE, Type.TEXT, limit=2000),
+    Field(REASON, REASON, Type.TEXT, limit=1000),
+)
+# A lead without these would be another lead, and its flags would be derived from nothing.
+_ESSENTIAL = frozenset(DERIVED_FROM.values())
 
 
 class Problem(NamedTuple):
@@ -36,12 +39,13 @@ class Problem(NamedTuple):
 
 @dataclass
 class Chunk:
-    """Rows as parallel lists. A derivable flag is None with `<flag>_given` False until it is derived."""
+    """Rows as parallel lists. A derivable flag is None, and not `GIVEN`, until it is derived."""
 
     numbers: list[int]
     columns: dict[str, list[Any]]
     problems: list[Problem]
     cells: list[list[Cell]]
+    notes: list[Problem] = field(default_factory=list)  # cells left out of rows that are otherwise good
 
     def facts(self) -> list[tuple[Any, ...]]:
         return list(zip(*[self.columns[name] for name in Facts._fields]))
@@ -49,8 +53,8 @@ class Chunk:
     def only(self, indexes: Sequence[int]) -> "Chunk":
         if len(indexes) == len(self.numbers):
             return self
-        columns = {name: [column[i] for i in indexes] for name, column in self.columns.items()}
-        return Chunk([self.numbers[i] for i in indexes], columns, [], [])
+        kept = {name: [column[i] for i in indexes] for name, column in self.columns.items()}
+        return Chunk([self.numbers[i] for i in indexes], kept, [], [])
 
     def good_indexes(self) -> Sequence[int]:
         bad = {problem.row for problem in self.problems}
@@ -61,127 +65,117 @@ class Chunk:
         )
 
 
+def _shown(cell: Cell) -> str:
+    return values.as_text(cell)[:80].replace("\0", "␀")
+
+
 class Reader:
-    def __init__(self, table: layout.Table, options: layout.Options, skip: Iterable[str] = ()) -> None:
-        """`skip` names fields to leave unread."""
-        self.table = table
-        fields = [name if name not in skip else "" for name in layout.suggested_fields(table.names, options)]
-        self.places = layout.places_of(table.names, fields)
-        self.unused = [name for name, field in zip(table.names, fields) if name and not field]
-        self._conventions = marks, orders = Convention(options.decimal_mark), Convention(options.date_order)
-        meanings = {fold(text): None if label == "none" else label for text, label in options.labels.items()}
-        self._parsers: dict[str, Callable[[Cell], Any]] = {
-            **dict.fromkeys(FLAGS, values.flag),
-            **{name: partial(self._text, name) for name in (*MAX_LENGTHS, DERIVED, REFERENCE)},
-            "quantity": partial(quantities.quantity, marks=marks),
-            "posted_at": partial(dates.moment, zone=timezone.get_default_timezone(), orders=orders),
-            "label": partial(values.label, meanings=values.LABEL_WORDS | meanings),
-        }
+    def __init__(
+        self,
+        table: Table,
+        options: Options,
+        site_fields: Sequence[Field] = (),
+        is_lenient: bool = False,
+    ) -> None:
+        """A lenient reader leaves out optional cells that are bad."""
+        self.table, self.body, self._is_lenient = table, Body(table, options.keep_footer), is_lenient
+        targets = [
+            IGNORE if name in options.unread else name
+            for name in columns.targets_of(table.names, options, site_fields)
+        ]
+        self._places = places = columns.places_of(table.names, targets)
+        self.places = {name: place for name, place in places.items() if name in columns.BUILT_IN}
+        self.site_fields = tuple(own for own in site_fields if own.name in places)
+        self.labels_only = columns.is_labels_alone(places)
+        self.unused = [name for name, target in zip(table.names, targets) if name and target in ("", IGNORE)]
+        self._parsers = Parsers(options, bool(table.sheet.separator), is_export=REFERENCE in places)
+        self._parser = {read.name: self._parsers.of(read) for read in (*_READ, *self.site_fields)}
 
     def should_read_again(self) -> bool:
-        """After a whole pass: have later cells settled how earlier ones must be read?"""
-        return any([convention.settle() for convention in self._conventions])  # noqa: C419 - settle both
+        return self._parsers.should_read_again()
 
-    def _text(self, name: str, cell: Cell) -> str:
-        text = {"external_id": values.identifier, "phone": values.phone}.get(name, values.as_text)(cell)
-        text = values.unescaped(text) if self.table.sheet.separator else text
-        values.check_text(text, MAX_LENGTHS.get(name, 200))
-        return text
+    def _column(self, name: str, cells: Sequence[Cell], chunk: Chunk) -> tuple[list[Any], list[int]]:
+        """The values, and the indexes of the cells that could not be read."""
+        parsed, causes = self._parser[name].column(cells)
+        unread = [index for index, cell in enumerate(cells) if cell in causes] if causes else []
+        header = self.table.names[self._places[name]] or name
+        faults = chunk.notes if self._is_lenient and name not in _ESSENTIAL else chunk.problems
+        faults += [Problem(chunk.numbers[i], header, _shown(cells[i]), causes[cells[i]]) for i in unread]
+        return parsed, unread
 
-    def _plain_text(self, name: str, cells: Sequence[Any]) -> list[str] | None:
-        """The whole column at once, unless some cell needs a closer look."""
-        if name not in MAX_LENGTHS or set(map(type, cells)) != {str}:
-            return None
-        texts = list(map(str.strip, cells))
-        joined = "\n" + "\n".join(texts)
-        if max(map(len, texts)) > MAX_LENGTHS[name] or "\0" in joined or "\n'" in joined or MASK in joined:
-            return None
-        if name in ("external_id", "phone") and (not _PLAIN.fullmatch(joined) or "xxx" in joined.lower()):
-            return None
-        return texts
+    def _site_values(self, cells: list[tuple[Cell, ...]], chunk: Chunk) -> list[dict[str, str]]:
+        if not self.site_fields:
+            return [{}] * len(chunk.numbers)
+        found = {
+            own.key: self._column(own.name, cells[self._places[own.name]], chunk) for own in self.site_fields
+        }
+        by_row = zip(*[parsed for parsed, _unread in found.values()])
+        rows = list(map(dict, map(zip, repeat(tuple(found)), by_row)))
+        for key, (_parsed, unread) in found.items():
+            for index in unread:  # not sent, which is not the same as empty
+                del rows[index][key]
+        return rows
 
-    def _column(self, name: str, cells: Sequence[Cell], chunk: Chunk) -> list[Any]:
-        if (texts := self._plain_text(name, cells)) is not None:
-            return texts
-        parse, parsed, causes = self._parsers[name], {}, {}
-        for cell in set(cells):
-            try:
-                if type(cell) is SpreadsheetError:
-                    raise CellError(_("The spreadsheet shows an error in this cell."))
-                parsed[cell] = parse(cell)
-            except CellError as error:
-                parsed[cell], causes[cell] = parse(""), str(error)
-        if causes:
-            header = self.table.names[self.places[name]] or name
-            chunk.problems += [
-                Problem(number, header, values.as_text(cell)[:80].replace("\0", "␀"), causes[cell])
-                for number, cell in zip(chunk.numbers, cells)
-                if cell in causes
-            ]
-        return list(map(parsed.__getitem__, cells))
-
-    def _settle_flags(self, chunk: Chunk) -> None:
-        columns, marked = chunk.columns, chunk.columns.pop(DERIVED)
-        said = list(zip(*[columns[flag] for flag in FLAGS]))
-        for flag, given in GIVEN.items():
-            columns[given] = [v is not None and flag not in m for v, m in zip(columns[flag], marked)]
-        for flag in FLAGS:
-            if values.UNKNOWN in columns[flag]:
-                columns[flag] = [None if value == values.UNKNOWN else value for value in columns[flag]]
-        bad = {problem.row for problem in chunk.problems}
+    def _check_has_content(self, chunk: Chunk) -> None:
+        found, bad = chunk.columns, {problem.row for problem in chunk.problems}
         chunk.problems += [
             Problem(number, "", "", str(NOTHING_TO_CHECK))
-            for number, product, details, flags in zip(
-                chunk.numbers, columns["product"], columns["details"], said
+            for number, product, details, flags, own in zip(
+                chunk.numbers,
+                found["product"],
+                found["details"],
+                zip(*[found[flag] for flag in FLAGS]),
+                found["fields"],
             )
-            if not (product or details or True in flags or False in flags or number in bad)
+            if not (
+                product or details or True in flags or False in flags or any(own.values()) or number in bad
+            )
         ]
 
-    def _parsed(self, numbers: list[int], rows: list[list[Cell]]) -> Chunk:
-        chunk, width = Chunk(numbers, {}, [], rows), len(self.table.names)
-        for number, row in zip(numbers, rows):
+    def _even_out(self, chunk: Chunk) -> None:
+        """Make each row as long as the header, but for one with more to say, which is a bad row."""
+        width = len(self.table.names)
+        for number, row in zip(chunk.numbers, chunk.cells):
             if len(row) != width:
                 if extra := [text for text in map(values.as_text, row[width:]) if text]:
                     cause = _(
                         "The row has more cells than the header. Is a separator in its text not quoted?"
                     )
-                    chunk.problems.append(Problem(number, "", extra[0][:80].replace("\0", "␀"), cause))
-                row[:] = row[:width] + [""] * (width - len(row))
-        cells = list(zip(*rows))
-        for name in (*PUBLIC_FIELDS, DERIVED, REFERENCE):
-            if name in self.places:
-                chunk.columns[name] = self._column(name, cells[self.places[name]], chunk)
-            else:
-                chunk.columns[name] = [None if name == "details" else self._parsers[name]("")] * len(rows)
-        chunk.columns["fields"] = [{}] * len(rows)
-        self._settle_flags(chunk)
+                    chunk.problems.append(Problem(number, "", _shown(extra[0]), cause))
+                else:
+                    row[:] = row[:width] + [""] * (width - len(row))
+
+    def _parsed(self, rows: list[Row]) -> Chunk:
+        chunk = Chunk([number for number, _cells in rows], {}, [], [cells for _number, cells in rows])
+        self._even_out(chunk)
+        found, cells = chunk.columns, list(zip(*chunk.cells))
+        for read in _READ:
+            if read.name in self.places:
+                found[read.name], _unread = self._column(read.name, cells[self.places[read.name]], chunk)
+            elif read.name != REASON or self.labels_only:
+                absent = None if read.type == Type.LONG_TEXT else self._parser[read.name].cell("")
+                found[read.name] = [absent] * len(rows)
+        found["fields"] = self._site_values(cells, chunk)
+        found["quantity_text"] = [quantity.text for quantity in found["quantity"]]
+        found["quantity"] = [quantity.number for quantity in found["quantity"]]
+        if not self.labels_only:
+            self._check_has_content(chunk)
+        _settle_flags(found)
         chunk.problems.sort(key=lambda problem: problem.row)
+        chunk.notes.sort(key=lambda note: note.row)
         return chunk
 
-    def _is_total(self, row: list[Cell]) -> bool:
-        first, *rest = [text for text in map(values.as_text, row) if text]
-        return bool(_TOTAL.fullmatch(fold(first))) and all(re.fullmatch(r"[\d.,' ]+", text) for text in rest)
-
     def chunks(self) -> Iterator[Chunk]:
-        """Empty rows, repeats of the header and a last row of totals are left out."""
-        names = self.table.names
-        numbers: list[int] = []
-        rows: list[list[Cell]] = []
-        for number, row in self.table.rows():
-            if number > limits.MAX_ROWS + self.table.header_row:
-                raise FileError(limits.too_many_rows())
-            first = str(row[0]).strip() if row else ""
-            if (not first or first == names[0]) and (texts := list(map(values.as_text, row))) in (
-                names,
-                [""] * len(texts),
-            ):
-                continue
-            if len(rows) == CHUNK_ROWS:
-                yield self._parsed(numbers, rows)
-                numbers, rows = [], []
-            numbers.append(number)
-            rows.append(row)
-        if rows and self._is_total(rows[-1]):
-            del numbers[-1], rows[-1]
-        if rows:
-            yield self._parsed(numbers, rows)
+        return map(self._parsed, self.body.batches(CHUNK_ROWS))
+
+
+def _settle_flags(found: dict[str, list[Any]]) -> None:
+    marked = found.pop(DERIVED)
+    for flag, given in GIVEN.items():
+        found[given] = [
+            said is not None and flag not in derived for said, derived in zip(found[flag], marked)
+        ]
+        found[f"{flag}_filled"] = [said is not None for said in found[flag]]  # "unknown" is no blank cell
+    for flag in FLAGS:
+        if UNKNOWN in found[flag]:
+            found[flag] = [None if said == UNKNOWN else said for said in found[flag]]

@@ -2,32 +2,23 @@
 
 import csv
 import re
-import zipfile
-import zlib
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
-from datetime import date, time, timedelta
-from functools import partial
+from functools import cached_property, partial
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
-import chardet
-import python_calamine as calamine
 from django.utils.translation import gettext as _
 
-from classifier.files import Cell, FileError, limits
+from classifier.files import Cell, FileError, Row, decoding, limits
 
-_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "cp1252"]
-_SEPARATORS = ",;\t|"
+SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|"}
+HEAD_ROWS = 60
 _ZIP, _XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-_BLOCK = 2**20
-_COLUMN_LETTERS = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]{2,})\d')
-_ROW_NUMBERS = re.compile(rb'<(?:\w+:)?row [^>]*?\br="(\d+)"')
-csv.field_size_limit(_BLOCK)
-
-
-class SpreadsheetError(str):
-    """A cell that shows an error, such as #N/A."""
+_MARKUP = re.compile(r"\s*(?:<(?:!doctype|html|head|meta|style|body|table|\?xml)\b|mime-version:)", re.I)
+csv.field_size_limit(2**20)
 
 
 @dataclass(frozen=True)
@@ -35,105 +26,70 @@ class Sheet:
     """One of a workbook's sheets, or a text file as split by one separator."""
 
     name: str  # "" for a text file
-    rows: Callable[[], Iterator[list[Cell]]]
+    numbered_rows: Callable[[], Iterator[Row]]  # empty ones may be missing
     separator: str = ""
+    encoding: str = ""
+
+    def rows(self) -> Iterator[list[Cell]]:
+        return (cells for _number, cells in self.numbered_rows())
+
+    def filled_rows(self) -> Iterator[Row]:
+        return (row for row in self.numbered_rows() if not is_empty(row[1]))
+
+    @cached_property
+    def head(self) -> list[Row]:
+        """The first rows that hold something, however far down."""
+        rows: list[Row] = []
+        with suppress(FileError):  # the wrong separator; a real fault is met again when the rows are read
+            rows.extend(islice(self.filled_rows(), HEAD_ROWS))
+        return rows
 
 
-def _encoding(path: Path) -> str:
-    # Every candidate reads ASCII alike, so the detector is shown the first line that is not.
-    with path.open("rb") as file:
-        start = next(
-            (
-                file.tell() - len(line)
-                for line in iter(partial(file.readline, _BLOCK), b"")
-                if not line.isascii()
-            ),
-            0,
-        )
-        file.seek(start)
-        return chardet.detect(file.read(_BLOCK), include_encodings=_ENCODINGS)["encoding"] or "utf-8"
+def is_empty(cells: list[Cell]) -> bool:
+    for cell in cells:  # noqa: SIM110 - runs for every row, and is several times quicker than any()
+        if not isinstance(cell, str) or cell.strip():
+            return False
+    return True
 
 
-def lines(path: Path, encoding: str | None = None) -> Iterator[str]:
-    encoding = encoding or _encoding(path)
-    with path.open(encoding=encoding, newline="") as file:
-        try:
-            yield from file
-        except UnicodeError as error:
-            message = _("The file is not %(encoding)s text throughout. Save it as XLSX or as “CSV UTF-8”.")
-            raise FileError(message % {"encoding": encoding}) from error
+def _swallows_rows(cells: list[str], separator: str) -> bool:
+    """Whether two stray quotation marks have made one row out of several whole ones.
+
+    Prose puts a space after its commas, and seldom has as many on each line as the file has columns.
+    """
+    text = separator.join(cells)
+    if separator in ",;" and (len(cells) < 3 or any(f"{separator} " in cell for cell in cells)):
+        return False
+    return len(cells) > 1 and all(line.count(separator) == len(cells) - 1 for line in text.splitlines())
 
 
-def _text_rows(path: Path, encoding: str, separator: str) -> Iterator[list[Any]]:
-    reader = csv.reader(lines(path, encoding), delimiter=separator, strict=True, skipinitialspace=True)
-    last_good_line = 0
+def _text_rows(path: Path, encoding: str, separator: str) -> Iterator[tuple[int, list[Any]]]:
+    lines = decoding.lines(path, encoding)
+    reader = csv.reader(lines, delimiter=separator, strict=True, skipinitialspace=True)
+    line = 1
     try:
-        for row in reader:
+        for row in enumerate(reader, 1):
+            if reader.line_num > line and _swallows_rows(row[1], separator):
+                raise csv.Error
             yield row
-            last_good_line = reader.line_num
+            line = reader.line_num + 1
     except csv.Error as error:
         message = _(
             "The row that starts on line %(line)s has a stray or unclosed quotation mark,"
             " or a cell over 1 MB."
         )
-        raise FileError(message % {"line": last_good_line + 1}) from error
+        raise FileError(message % {"line": line}) from error
 
 
-def _cell(value: Any) -> Cell:
-    if isinstance(value, bool):
-        return str(value).upper()
-    if isinstance(value, int | float):
-        return float(value)
-    if isinstance(value, date | time):
-        return value.isoformat().replace("T", " ")
-    return str(value) if isinstance(value, timedelta) else SpreadsheetError(value.value)
-
-
-def _unreadable() -> FileError:
-    return FileError(_("The workbook cannot be opened: it is damaged, or protected by a password."))
-
-
-def _workbook_sheet(workbook: calamine.CalamineWorkbook, name: str) -> Sheet:
-    loaded: list[calamine.CalamineSheet] = []
-
-    def rows() -> Iterator[list[Cell]]:
-        try:
-            loaded[:] = loaded or [workbook.get_sheet_by_name(name, load_merged_cells=False)]
-        except calamine.CalamineError as error:
-            raise _unreadable() from error
-        if loaded[0].start is not None:
-            for row in loaded[0].iter_rows(preserve_errors=True):
-                yield [value if type(value) is str else _cell(value) for value in row]
-
-    return Sheet(name, rows)
-
-
-def _cells_spanned(archive: zipfile.ZipFile, member: str) -> int:
-    width, height = 26, 1
-    with archive.open(member) as file:
-        tail = b""
-        while block := file.read(_BLOCK):
-            block, tail = tail + block, block[-200:]
-            for letters in set(_COLUMN_LETTERS.findall(block)):
-                width = max(
-                    width, sum((letter - 64) * 26**place for place, letter in enumerate(letters[::-1]))
-                )
-            height = max([height, *map(int, _ROW_NUMBERS.findall(block))])
-    return width * height
-
-
-def _check_unpacked_size(path: Path) -> None:
-    with zipfile.ZipFile(path) as archive:
-        if sum(member.file_size for member in archive.infolist()) > limits.MAX_UNPACKED_BYTES:
-            message = _("The workbook unpacks to more than the limit of %(limit)s MB. Save it as CSV.")
-            raise FileError(message % {"limit": limits.MAX_UNPACKED_BYTES // 2**20})
-        sheets = [name for name in archive.namelist() if name.startswith("xl/worksheets/")]
-        if any(_cells_spanned(archive, name) > limits.MAX_SHEET_CELLS for name in sheets):
-            message = _(
-                "A sheet spans more than the limit of %(limit)s cells."
-                " Clear far-off cells, or save it as CSV."
+def text_encoding(path: Path, chosen: str) -> str:
+    """Refuses the web pages that some systems export under the ending .xls."""
+    encoding = chosen or decoding.detect(path)
+    with path.open(encoding=encoding, errors="replace") as file, suppress(UnicodeError):
+        if _MARKUP.match(file.read(1000).removeprefix("\ufeff")):
+            raise FileError(
+                _("This is a web page or XML, not a sheet. Open it in Excel and save it as XLSX.")
             )
-            raise FileError(message % {"limit": f"{limits.MAX_SHEET_CELLS:,}"})
+    return encoding
 
 
 def is_workbook(path: Path) -> bool:
@@ -150,22 +106,19 @@ def is_workbook(path: Path) -> bool:
     return start in (_ZIP, _XLS)
 
 
-def open_sheets(path: Path, hidden_too: bool = False) -> list[Sheet]:
+def open_sheets(
+    path: Path, hidden_too: bool = False, sheet: str = "", encoding: str = "", separator: str = ""
+) -> list[Sheet]:
+    """A workbook's sheets, or a text file under each separator, unless one is chosen."""
     if not is_workbook(path):
-        encoding = _encoding(path)
-        return [
-            Sheet("", partial(_text_rows, path, encoding, separator), separator) for separator in _SEPARATORS
-        ]
-    try:
-        if zipfile.is_zipfile(path):
-            _check_unpacked_size(path)
-        with path.open("rb") as file:
-            workbook = calamine.CalamineWorkbook.from_filelike(file)
-    except (calamine.CalamineError, zipfile.BadZipFile, zlib.error) as error:
-        raise _unreadable() from error
-    return [
-        _workbook_sheet(workbook, sheet.name)
-        for sheet in workbook.sheets_metadata
-        if sheet.typ == calamine.SheetTypeEnum.WorkSheet
-        and (hidden_too or sheet.visible == calamine.SheetVisibleEnum.Visible)
-    ]
+        encoding = text_encoding(path, encoding)
+        marks = [separator] if separator else SEPARATORS.values()
+        return [Sheet("", partial(_text_rows, path, encoding, mark), mark, encoding) for mark in marks]
+
+    from classifier.files.workbooks import Workbook  # most runs read CSV, and need not load it
+
+    workbook = Workbook(path, sheet, hidden_too)
+    if sheet and sheet not in workbook.names:
+        message = _("The workbook has no sheet named “%(name)s”. It has: %(names)s.")
+        raise FileError(message % {"name": sheet, "names": ", ".join(workbook.names)})
+    return [Sheet(name, partial(workbook.rows, name)) for name in workbook.names if sheet in ("", name)]

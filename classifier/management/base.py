@@ -1,15 +1,19 @@
 """What the commands share: clear failures, a progress bar, and the options for reading a file."""
 
+import io
 import sys
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Iterable, Sequence
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
 
 from classifier.display.jobs import PHASES
-from classifier.files import FileError, layout
+from classifier.files import FileError, naming_options, sheets
+from classifier.files.options import Options
+from classifier.models import SiteField
 from classifier.services import Refusal
 from classifier.services.site import upgrade
 from classifier.services.transfer.lead_files import PROBLEMS_LISTED
@@ -27,7 +31,8 @@ class Command(BaseCommand):
         try:
             if self.needs_database:
                 upgrade.require_current()
-            return super().execute(*args, **options)
+            with naming_options() if "file" in options else nullcontext():
+                return super().execute(*args, **options)
         except (Refusal, FileError) as error:
             raise CommandError(str(error)) from error
         except BrokenPipeError:  # as in `score_leads FILE | head`
@@ -55,7 +60,7 @@ class Command(BaseCommand):
             self._last_step = step
             self.stderr.write(f"{PHASES[phase]}{bar}")
 
-    def list_problems(self, problems: Iterable[Sequence[Any]], unused: list[str]) -> None:
+    def list_problems(self, problems: Iterable[Sequence[Any]], unused: Sequence[str]) -> None:
         if unused:
             self.tell(f"Notice: these columns are not used: {', '.join(unused)}")
         for listed, (row, column, value, cause) in enumerate(problems):
@@ -82,30 +87,84 @@ def _label_meaning(text: str) -> tuple[str, str]:
     return pair
 
 
-def add_reading_options(parser: ArgumentParser, with_labels: bool) -> None:
+def _new_field(text: str) -> tuple[str, str]:
+    name, kind = _pair(text)
+    kind = {"yes/no": "yes_no", "yes-no": "yes_no", "yesno": "yes_no", "e-mail": "email"}.get(kind, kind)
+    if kind not in SiteField.TYPES:
+        raise ArgumentTypeError(f"the types are {', '.join(SiteField.TYPES)}")
+    return name, kind
+
+
+def _encoding(name: str) -> str:
+    try:
+        io.TextIOWrapper(io.BytesIO(), name)
+    except (LookupError, ValueError):
+        raise ArgumentTypeError(f"{name!r} is not an encoding, as utf-8, gbk, big5 and cp1252 are") from None
+    return name
+
+
+def _separator(text: str) -> str:
+    mark = (sheets.SEPARATORS | {"\\t": "\t", "pipe": "|"}).get(text.lower(), text)
+    if len(mark) != 1 or mark in '"\r\n\0 ':
+        raise ArgumentTypeError(f"give one character, or one of {', '.join(sheets.SEPARATORS)}")
+    return mark
+
+
+def _row_number(text: str) -> int:
+    if not text.isdecimal():
+        raise ArgumentTypeError("give a row's number, counted from 1, or 0 for no header")
+    return int(text)
+
+
+def add_file_options(parser: ArgumentParser) -> None:
+    """For every command that reads a file."""
     add = parser.add_argument
     add("file", type=Path, help="a CSV, TSV, XLSX or XLS file")
+    add("--sheet", default="", metavar="NAME", help="the sheet of a workbook to read")
+    add("--encoding", type=_encoding, metavar="NAME", help="of a text file, such as gbk, big5 or cp1251")
+    add("--separator", type=_separator, metavar="MARK", help="comma, semicolon, tab, bar or one character")
+    add("--header-row", type=_row_number, metavar="N", help="counted from 1; 0 if there is no header")
+    add("--keep-footer", action="store_true", help="read totals and signatures as rows of data")
     add(
         "--column",
         type=_pair,
         action="append",
         metavar="NAME=FIELD",
-        help="by header or number; FIELD may be ignore",
+        help="by header, number or letter; FIELD may be ignore",
     )
-    add("--sheet", default="", help="the sheet of a workbook to read")
+
+
+def add_reading_options(parser: ArgumentParser, with_labels: bool) -> None:
+    """For a file of leads. `with_labels` is for a command that stores them."""
+    add_file_options(parser)
+    add = parser.add_argument
     add("--decimal-mark", choices=["point", "comma"], default="")
     add("--skip-invalid", action="store_true", help="go on without the bad rows")
-    add("--problems", type=Path, metavar="FILE", help="write every bad row's cause to this CSV file")
+    add("--problems", type=Path, metavar="FILE", help="write the bad rows and their causes to this CSV file")
     if with_labels:
         add("--label", type=_label_meaning, action="append", metavar="VALUE=LABEL", help="such as 1=fake")
         add("--date-order", choices=["dmy", "mdy", "ymd"], default="")
+        add("--add-fields", action="store_true", help="make a site field of each unused column")
+        add(
+            "--field",
+            type=_new_field,
+            action="append",
+            metavar="NAME=TYPE",
+            help=f"make a site field of this column; TYPE is one of {', '.join(SiteField.TYPES)}",
+        )
 
 
-def reading_options(options: dict[str, Any]) -> layout.Options:
-    return layout.Options(
+def reading_options(options: dict[str, Any]) -> Options:
+    return Options(
+        sheet=options["sheet"],
+        encoding=options["encoding"] or "",
+        separator=options["separator"] or "",
+        header_row=options["header_row"],
+        keep_footer=options["keep_footer"],
         columns=dict(options["column"] or ()),
         labels=dict(options.get("label") or ()),
-        sheet=options["sheet"],
         date_order=options.get("date_order", ""),
-        decimal_mark=options["decimal_mark"],
+        decimal_mark=options.get("decimal_mark", ""),
+        new_fields=dict(options.get("field") or ()),
+        add_fields=options.get("add_fields", False),
     )

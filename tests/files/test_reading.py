@@ -8,11 +8,10 @@ import openpyxl
 import pytest
 import xlwt
 
-from classifier.files import FileError, layout, limits
+from classifier.fields import PUBLIC_FIELDS
+from classifier.files import FileError, layout, limits, word_lists
 from classifier.files.reading import Reader
 from classifier.files.validation import Validated
-from classifier.files.word_lists import read_terms
-from classifier.models.lead import PUBLIC_FIELDS
 
 HEADER = ["external_id", "product", "details", "quantity", "phone", "posted_at", "is_member", "label"]
 ROWS = [
@@ -105,6 +104,13 @@ RESAVED = {
 }
 
 
+def read_terms(path, name, **answers):
+    options = layout.Options(**answers)
+    return word_lists.terms_in(
+        word_lists.chosen(word_lists.open_tables(path, name, options), options), options
+    ).terms
+
+
 def test_a_clean_file(read):
     leads, problems = read(as_csv(CLEAN))
     assert [[lead[name] for name in HEADER if name != "posted_at"] for lead in leads] == [
@@ -171,7 +177,7 @@ def far_off_cell():
         (b'product\npump\n"unclosed\npipe\n', "line 3"),
         (b"PK\x03\x04 not a workbook", "damaged"),
         (as_xlsx(january=CLEAN, february=CLEAN), "january, february"),
-        (far_off_cell(), "spans more than"),
+        (far_off_cell(), "spans too many cells"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -200,5 +206,5 @@ def test_a_lexicon_file(tmp_path, name, data):
     (tmp_path / name).write_bytes(data)
     assert read_terms(tmp_path / name, name) == ["不锈钢管", "bolts, hex"]
     (tmp_path / name).write_bytes(b"")
-    with pytest.raises(FileError, match="no terms"):
+    with pytest.raises(FileError, match="empty"):
         read_terms(tmp_path / name, name)

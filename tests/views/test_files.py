@@ -32,9 +32,9 @@ def test_the_preview_names_unused_columns_and_takes_answers(admin):
 
 
 def test_bad_rows_can_be_downloaded_and_skipped(admin):
-    url = go_through(admin, b"product,quantity\npump,5\npipe,lots\n")
+    url = go_through(admin, b"product,quantity\npump,5\npipe,5M\n")
     assertContains(admin.get(url), "1 of 2 rows cannot be read")
-    assert b"3,quantity,lots" in b"".join(admin.get(url + "problems/")) and not Lead.objects.exists()
+    assert b"pipe,5M,3,quantity,5M" in b"".join(admin.get(url + "problems/")) and not Lead.objects.exists()
     assertContains(admin.post(url + "answer/", {"answer": "skip_invalid"}, follow=True), "Leads added: 1.")
 
 

@@ -26,19 +26,20 @@ class Command(base.Command):
             keep,
         ) as validated:
             self.list_problems(validated.problems(), [] if keep else validated.reader.unused)
+            for notice in lead_files.notices(validated):
+                self.tell(notice)
             if validated.bad_rows and options["problems"]:
                 with writing.replacing(options["problems"]) as file:
-                    file.writelines(lead_files.problem_blocks(validated.problems()))
+                    file.writelines(lead_files.problem_blocks(validated))
             if validated.bad_rows and not options["skip_invalid"]:
                 raise CommandError(f"Bad rows: {validated.bad_rows}. Fix them, or add --skip-invalid.")
-            header = file_scoring.header(validated, keep)
-            rows = file_scoring.scored_rows(
-                validated, lambda done: self.show_progress("scoring", done, validated.rows)
+            header, rows, own = file_scoring.scored(
+                validated, keep, lambda done: self.show_progress("scoring", done, validated.rows)
             )
             if output:
                 with writing.replacing(output) as file:
-                    writing.write(file, writing.kind_of(output.name), header, rows, for_excel=keep)
+                    writing.write(file, writing.kind_of(output.name), header, rows, for_excel=keep, own=own)
             else:
-                for block in writing.csv_blocks(header, rows, for_excel=False):
+                for block in writing.csv_blocks(header, rows, for_excel=False, own=own):
                     self.stdout.write(block.decode(), ending="")
             self.tell(f"Scored {validated.rows - validated.bad_rows:,} leads.")

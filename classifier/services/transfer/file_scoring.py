@@ -1,62 +1,36 @@
 """Scoring a file's rows without storing them."""
 
-from collections.abc import Callable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-import numpy as np
 from django.utils.translation import gettext as _
 
-from classifier.files import layout, values, writing
-from classifier.files.reading import Chunk, Reader
+from classifier import scratch
+from classifier.files import writing
+from classifier.files.headers import RESULT_COLUMNS
+from classifier.files.options import Options
+from classifier.files.reading import Chunk, Problem
 from classifier.files.validation import Validated
 from classifier.models import FilePart, ListEntry
-from classifier.scoring.explanation import FAINTEST_REASON, REASONS
-from classifier.scoring.model import TERMS, TITLES, Scores
+from classifier.scoring.model import MIN_LABELS_FOR_WEIGHTS, Model
 from classifier.services.checking import rescoring
 from classifier.services.checking.verdicts import Hit
 from classifier.services.jobs import leases, stored_files
+from classifier.services.jobs.records.files import ScoringOutcome
 from classifier.services.privacy.masking import masked_hit
 from classifier.services.site.roles import sees_phones
-from classifier.services.transfer import lead_files
+from classifier.services.transfer import lead_files, reason_texts
 
-RESULT_COLUMNS = ("verdict", "provisional", "p_fake", "p_fake_flags", "reasons", "list_hits")
 # Neither plays a part in a score, so a fault in them must not stop one.
 UNREAD = ("label", "posted_at")
-_REASONS = 3
-# From terms to reasons. Calibration, the last term, is the same for every lead and so is no reason.
-_TO_REASONS = np.array(
-    [[REASONS.get(term, term) == reason for reason in TERMS[:-1]] for term in TERMS], float
-)
 
 
-def validate(
-    path: Path, options: layout.Options, progress: Callable[[int], None], keep_cells: bool
-) -> Validated:
-    reader = Reader(layout.find_table(path, options), options, skip=UNREAD)
+def validate(path: Path, options: Options, progress: Callable[[int], None], keep_cells: bool) -> Validated:
+    reader = lead_files.open_reader(path, replace(options, unread=UNREAD), progress, is_lenient=True)
     return Validated(reader, progress, keep_cells=keep_cells, unique_ids=False)
-
-
-def _phrases() -> list[str]:
-    """For each term: no answer, no and yes, each pushing to real and to fake."""
-    answered = _("%(what)s: %(value)s")
-    return [
-        (answered % {"what": title, "value": answer} if answer else title) + " → " + side
-        for title in map(_, TITLES.values())
-        for answer in ("", _("no"), _("yes"))
-        for side in (_("real"), _("fake"))
-    ]
-
-
-def _reasons(scores: Scores) -> list[str]:
-    """The strongest terms of each row, with the way they push."""
-    pushes = scores.pushes @ _TO_REASONS
-    strongest = np.argsort(-np.abs(pushes), axis=1, kind="stable")[:, :_REASONS]
-    pushes, answers = (np.take_along_axis(table, strongest, axis=1) for table in (pushes, scores.answers))
-    codes = np.where(np.abs(pushes) < FAINTEST_REASON, -1, 6 * strongest + 2 * (answers + 1) + (pushes > 0))
-    keys, phrases = list(zip(*codes.T.tolist())), _phrases()
-    texts = {key: "; ".join(phrases[code] for code in key if code >= 0) for key in set(keys)}
-    return [texts[key] for key in keys]
 
 
 def _named(hits: tuple[Hit, ...], shown: Callable[[Hit], Hit]) -> str:
@@ -65,50 +39,83 @@ def _named(hits: tuple[Hit, ...], shown: Callable[[Hit], Hit]) -> str:
     )
 
 
-def _results(chunk: Chunk, shown: Callable[[Hit], Hit]) -> list[tuple[Any, ...]]:
+def _why_no_reasons(model: Model) -> str:
+    if not model.can_score:
+        return _("No score yet: the model needs a real and a fake lead with labels.")
+    if model.weights is None:
+        return _(
+            "Too few labels: only the four flags count until %(count)s real and %(count)s fake leads have"
+            " labels, and no flag says anything of this lead."
+        ) % {"count": MIN_LABELS_FOR_WEIGHTS}
+    return ""
+
+
+def _by_row(problems: Iterable[Problem], words: Callable[[Problem], str]) -> dict[int, str]:
+    found = defaultdict(list)
+    for problem in problems:
+        found[problem.row].append(words(problem))
+    return {number: " ".join(texts) for number, texts in found.items()}
+
+
+def _results(chunk: Chunk, shown: Callable[[Hit], Hit]) -> Iterator[tuple[Any, ...]]:
+    """Each row's `RESULT_COLUMNS`."""
     lead_files.derive_missing_flags(chunk)
     now, scores, chances, decisions = rescoring.score_rows(chunk.facts(), bound=None)
-    provisional = "yes" if now.provisional else "no"
+    provisional, why_none = "yes" if now.provisional else "no", _why_no_reasons(now.model)
     by_flags = scores.p_fake_flags.tolist() if now.model.can_score else chances
-    found = [
-        (
-            decision.verdict,
-            provisional,
-            p_fake,
-            p_flags,
-            reasons,
-            _named(decision.hits, shown) if decision.hits else "",
-        )
-        for decision, p_fake, p_flags, reasons in zip(decisions, chances, by_flags, _reasons(scores))
-    ]
-    for problem in reversed(chunk.problems):
-        found[chunk.numbers.index(problem.row)] = (
-            "",
-            "",
-            None,
-            None,
-            f"{problem.column} {problem.cause}".strip(),
-            "",
-        )
-    return found
+    faults = _by_row(chunk.problems, lambda problem: f"{problem.column} {problem.cause}".strip())
+    notes = _by_row(
+        chunk.notes, lambda note: _("Scored without %(column)s “%(value)s”: %(cause)s") % note._asdict()
+    )
+    for number, decision, p_fake, p_flags, reasons in zip(
+        chunk.numbers, decisions, chances, by_flags, reason_texts.reasons(scores)
+    ):
+        if number in faults:
+            yield "", "", None, None, faults[number], ""
+            continue
+        words = reasons or why_none
+        if number in notes:
+            words = f"{words}; {notes[number]}".removeprefix("; ")
+        hits = _named(decision.hits, shown) if decision.hits else ""
+        yield decision.verdict, provisional, p_fake, p_flags, words, hits
 
 
-def header(validated: Validated, keep_cells: bool) -> list[str]:
-    return [*(validated.reader.table.names if keep_cells else ["external_id"]), *RESULT_COLUMNS]
+def _ids(chunk: Chunk, column: str | None) -> list[tuple[str]]:
+    """One that could not be read is given back as it came, or the caller could not place its row."""
+    unread = {note.row: note.value for note in chunk.notes if note.column == column}
+    ids = chunk.columns["external_id"]
+    return list(zip(map(unread.get, chunk.numbers, ids) if unread else ids))
 
 
-def scored_rows(
-    validated: Validated, progress: Callable[[int], None], shown: Callable[[Hit], Hit] = lambda hit: hit
-) -> Iterator[tuple[Any, ...]]:
+class Scored(NamedTuple):
+    header: list[str]
+    rows: Iterator[tuple[Any, ...]]
+    own: int  # how many of the first columns are the user's own cells
+
+
+def scored(
+    validated: Validated,
+    keep_cells: bool,
+    progress: Callable[[int], None],
+    shown: Callable[[Hit], Hit] = lambda hit: hit,
+) -> Scored:
     """In input order: the row's own cells if they were kept, or else its id, and then the result."""
-    done, is_text = 0, bool(validated.reader.table.sheet.separator)
-    for chunk in validated.chunks():
-        progress(done)
-        own: list[Any] = chunk.cells or list(zip(chunk.columns["external_id"]))
-        if chunk.cells and is_text:
-            own = [[values.unescaped(cell) for cell in row] for row in own]
-        yield from ((*cells, *result) for cells, result in zip(own, _results(chunk, shown)))
-        done += len(chunk.numbers)
+    names, id_place = validated.reader.table.names, validated.reader.places.get("external_id")
+
+    def rows() -> Iterator[tuple[Any, ...]]:
+        done = 0
+        for chunk in validated.chunks():
+            progress(done)
+            own: list[Any] = (
+                [lead_files.fitted(cells, validated.reader.table) for cells in chunk.cells]
+                if keep_cells
+                else _ids(chunk, None if id_place is None else names[id_place])
+            )
+            yield from ((*cells, *result) for cells, result in zip(own, _results(chunk, shown)))
+            done += len(chunk.numbers)
+
+    first = names if keep_cells else ["external_id"]
+    return Scored([*first, *RESULT_COLUMNS], rows(), len(names) if keep_cells else 0)
 
 
 def score_file(run: leases.Run, path: Path) -> None:
@@ -120,9 +127,10 @@ def score_file(run: leases.Run, path: Path) -> None:
         if lead_files.note_problems(run, validated):
             return
         shown = (lambda hit: hit) if sees_phones(job.user, None) else masked_hit
-        rows = scored_rows(validated, lambda done: run.progress("scoring", done, validated.rows), shown)
+        table = scored(validated, True, lambda done: run.progress("scoring", done, validated.rows), shown)
         kind = "csv" if validated.reader.table.sheet.separator else "xlsx"
-        with stored_files.scratch_file() as file:
-            writing.write(file, kind, header(validated, keep_cells=True), rows)
+        with scratch.file() as file:
+            writing.write(file, kind, table.header, table.rows, own=table.own)
             stored_files.store_file(job, FilePart.Role.RESULT, file)
-    run.finish(result_name=f"{Path(job.name).stem}-scored.{kind}")
+    run.note(replace(job.outcome_as(ScoringOutcome), result_name=f"{Path(job.name).stem}-scored.{kind}"))
+    run.finish()

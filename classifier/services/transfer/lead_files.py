@@ -1,28 +1,58 @@
-"""What importing a file and scoring one have in common: the preview, the problems, the derived flags."""
+"""What importing a file and scoring one have in common: the reader, the bad rows, the notices."""
 
-import json
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
-from typing import Any
 
+from django.db import transaction
 from django.utils.translation import gettext as _
 
 from classifier.evidence.flags import DERIVED_FROM
-from classifier.evidence.folding import fold
-from classifier.fields import PUBLIC_FIELDS
-from classifier.files import FileError, layout, values, writing
-from classifier.files.reading import Chunk, Problem, Reader
-from classifier.files.sheets import Sheet, open_sheets
+from classifier.files import Cell, columns, headers, layout, new_fields, values, writing
+from classifier.files.options import Options
+from classifier.files.reading import Chunk, Reader
 from classifier.files.validation import Validated
-from classifier.models import FilePart, Job
+from classifier.models import FilePart, Job, SiteField
 from classifier.models.derivation import derived
+from classifier.models.site_fields import site_fields
 from classifier.services.jobs import leases, stored_files
+from classifier.services.jobs.records.files import FileOptions, FileOutcome
+from classifier.services.site import site_fields as site_field_service
 
 PROBLEMS_LISTED = 100
-_PREVIEW_ROWS = 8
-_LABEL_VALUES_ASKED = 12
+_ROWS_NAMED = 20
+
+
+def options_of(job: Job) -> Options:
+    return job.options_as(FileOptions).reading
+
+
+def open_reader(
+    path: Path,
+    options: Options,
+    progress: Callable[[int], None],
+    is_lenient: bool = False,
+) -> Reader:
+    """It reads the site's fields, and those that the options ask to add, which `add_fields` then creates."""
+    existing = site_fields()
+    table = layout.find_table(path, options, columns.naming(options, existing))
+    plan = new_fields.plan(table, options, existing, site_field_service.name_fault, progress)
+    return Reader(table, plan.options, (*existing, *plan.fields), is_lenient)
+
+
+def add_fields(run: leases.Run, validated: Validated) -> bool:
+    """Call it once nothing can refuse the import any more. False if there were none to add."""
+    new = list(filter(new_fields.is_provisional, validated.reader.site_fields))
+    if not new:
+        return False
+    outcome = run.job.outcome_as(FileOutcome)
+    with transaction.atomic():
+        made = site_field_service.add([(own.name, own.type) for own in new])
+        added = ", ".join(f"{own.name} ({SiteField.TYPES[own.type]})" for own in made)
+        run.note(replace(outcome, notices=(*outcome.notices, _("Site fields added: %s.") % added)))
+    validated.change_keys({own.key: stored.key for own, stored in zip(new, made)})
+    return True
 
 
 def derive_missing_flags(chunk: Chunk) -> None:
@@ -31,86 +61,72 @@ def derive_missing_flags(chunk: Chunk) -> None:
         chunk.columns[flag] = derived(flag, chunk.columns, keep_known=True)
 
 
-def options_of(job: Job) -> layout.Options:
-    return layout.Options(**job.options.get("reading", {}))
+def fitted(cells: list[Cell], table: layout.Table) -> list[Cell]:
+    """A row as long as the header. The last cell takes any that are too many, so that none is lost."""
+    if len(cells) == (width := len(table.names)):
+        return cells
+    rest = map(values.as_text, cells[width - 1 :])
+    return [*cells[: width - 1], (table.sheet.separator or " ").join(rest)]
 
 
-def problem_blocks(problems: Iterator[Problem]) -> Iterator[bytes]:
-    return writing.csv_blocks([_("Row"), _("Column"), _("Value"), _("Cause")], problems)
+def problem_blocks(validated: Validated) -> Iterator[bytes]:
+    """The bad rows with all their cells, then what is wrong. Once corrected, it reads as the file did."""
+    table = validated.reader.table
+    width = len(table.names) - len(headers.PROBLEM_COLUMNS) * headers.lists_problems(table.names)
+    rows = (
+        [
+            *fitted(cells, table)[:width],
+            problems[0].row,
+            "; ".join(problem.column for problem in problems if problem.column),
+            "; ".join(problem.value for problem in problems if problem.value),
+            " ".join(problem.cause for problem in problems),
+        ]
+        for cells, problems in validated.bad()
+    )
+    return writing.csv_blocks([*table.names[:width], *map(_, headers.PROBLEM_COLUMNS)], rows, own=width)
+
+
+def left_out_notices(numbers: Sequence[int], other_sheets: Sequence[str]) -> list[str]:
+    found = []
+    if numbers:
+        listed = ", ".join(map(str, numbers[:_ROWS_NAMED])) + "…" * (len(numbers) > _ROWS_NAMED)
+        found.append(_("These rows are left out as a title, a header or a footer: %s.") % listed)
+    if other_sheets:
+        found.append(_("These sheets are not read: %s.") % ", ".join(other_sheets)[:300])
+    return found
+
+
+def notices(validated: Validated) -> list[str]:
+    """What the reader did on its own, in sentences."""
+    found = left_out_notices(validated.reader.body.left_out, validated.reader.table.other_sheets)
+    if validated.noted_rows:
+        message = _("Rows scored without a cell that could not be read: %s. Their reasons say which.")
+        found.append(message % f"{validated.noted_rows:,}")
+    return found
 
 
 def note_problems(run: leases.Run, validated: Validated) -> bool:
     """Record what validation found. True if the job must now wait for the user."""
-    run.job.parts.filter(role=FilePart.Role.PROBLEMS).delete()
+    job = run.job
+    job.parts.filter(role=FilePart.Role.PROBLEMS).delete()
     if validated.bad_rows:
-        stored_files.store_blocks(run.job, FilePart.Role.PROBLEMS, problem_blocks(validated.problems()))
-    outcome = {
-        "rows": validated.rows,
-        "bad_rows": validated.bad_rows,
-        "problems": list(islice(validated.problems(), PROBLEMS_LISTED)),
-        "unused": validated.reader.unused,
-    }
-    run.save(outcome=run.job.outcome | outcome)
-    if must_ask := bool(validated.bad_rows and not run.job.options.get("skip_invalid")):
-        run.finish(Job.State.ASKING, question="problems")
+        stored_files.store_blocks(job, FilePart.Role.PROBLEMS, problem_blocks(validated))
+    outcome = replace(
+        job.outcome_as(FileOutcome),
+        rows=validated.rows,
+        bad_rows=validated.bad_rows,
+        left_out=validated.left_out,
+        problems=tuple(islice(validated.problems(), PROBLEMS_LISTED)),
+        unused=tuple(validated.reader.unused),
+        notices=tuple(notices(validated)),
+    )
+    run.note(outcome)
+    if must_ask := bool(validated.bad_rows and not job.options_as(FileOptions).skip_invalid):
+        run.ask("problems")
     return must_ask
 
 
 def prepare_preview(run: leases.Run, path: Path) -> None:
-    """Keep each table's first rows, so that trying other answers needs no second read of the file."""
-    run.progress("opening")
-    tables = layout.tables_in(open_sheets(path), layout.Options())
-    heads = [[table.sheet.name, table.sheet.separator, layout.head(table.sheet)] for table in tables]
-    run.job.parts.filter(role=FilePart.Role.HEAD).delete()
-    stored_files.store_blocks(run.job, FilePart.Role.HEAD, [json.dumps(heads).encode()])
-    run.finish(Job.State.ASKING, question="preview")
+    from classifier.services.transfer import previews
 
-
-def previewed_tables(job: Job) -> list[layout.Table]:
-    def sheet(name: str, separator: str, rows: list[list[Any]]) -> Sheet:
-        return Sheet(name, lambda: (list(row) for row in rows), separator)
-
-    heads = json.loads(b"".join(stored_files.blocks(job, FilePart.Role.HEAD)) or b"[]")
-    return [layout.tables_in([sheet(*head)], layout.Options())[0] for head in heads]
-
-
-@dataclass(frozen=True)
-class Preview:
-    fields: list[str]
-    rows: list[tuple[int, tuple[Any, ...], str | None]]  # the number, the values and the label
-    problems: list[Problem]
-    unused: list[str]
-    error: str = ""
-
-
-def unknown_label_values(job: Job, table: layout.Table, fields: list[str]) -> list[str]:
-    """From the first rows, and from the problems that a whole read has found."""
-    if "label" not in fields:
-        return []
-    place = fields.index("label")
-    texts = [values.as_text(row[place]) for _number, row in table.rows() if len(row) > place]
-    texts += [
-        value
-        for _row, column, value, _cause in job.outcome.get("problems", ())
-        if column == table.names[place]
-    ]
-    unknown = {
-        fold(text): text for text in [*options_of(job).labels, *texts] if fold(text) not in values.LABEL_WORDS
-    }
-    return sorted(unknown.values())[:_LABEL_VALUES_ASKED]
-
-
-def preview(table: layout.Table, options: layout.Options, skip: tuple[str, ...]) -> Preview:
-    try:
-        reader = Reader(table, options, skip)
-    except FileError as error:
-        return Preview([], [], [], [], str(error))
-    with Validated(reader, lambda rows: None, keep_cells=False, unique_ids=False) as validated:
-        chunk = next(validated.chunks(), None)
-    if chunk is None:
-        return Preview([], [], [], reader.unused, _("The file has a header, but no rows."))
-    derive_missing_flags(chunk)
-    fields = [name for name in PUBLIC_FIELDS if name in reader.places]
-    shown = [chunk.columns[name] for name in fields if name != "label"]
-    rows = list(zip(chunk.numbers, zip(*shown), chunk.columns["label"]))
-    return Preview(fields, rows[:_PREVIEW_ROWS], chunk.problems[:_PREVIEW_ROWS], reader.unused)
+    previews.prepare(run, path)

@@ -6,9 +6,11 @@ from pathlib import Path
 from django.db import transaction
 
 from classifier.evidence.folding import fold
-from classifier.files.word_lists import read_terms
+from classifier.files import word_lists
 from classifier.models import LexiconTerm, sql
 from classifier.services.jobs import leases
+from classifier.services.jobs.records.files import LexiconCounts, LexiconOutcome
+from classifier.services.transfer import lead_files
 
 HEADER = ("term",)
 
@@ -29,11 +31,19 @@ def add_terms(terms: list[str]) -> int:
 
 def import_file(run: leases.Run, path: Path) -> None:
     run.progress("checking")
-    terms, added = read_terms(path, run.job.name), 0
+    options = lead_files.options_of(run.job)
+    tables = word_lists.chosen(word_lists.open_tables(path, run.job.name, options), options)
+    read = word_lists.terms_in(tables, options)
+    terms, added = read.terms, 0
     for start in range(0, len(terms), sql.MAX_PARAMETERS):
         run.progress("storing", start, len(terms))
         added += add_terms(terms[start : start + sql.MAX_PARAMETERS])
-    run.finish(counts={"added": added, "known": len(terms) - added})
+    notices = lead_files.left_out_notices(read.left_out, read.unread_sheets)
+    counts = LexiconCounts(added, len(terms) - added)
+    run.note(
+        LexiconOutcome(rows=len(terms), left_out=len(read.left_out), notices=tuple(notices), counts=counts)
+    )
+    run.finish()
 
 
 def rows() -> Iterator[tuple[str]]:

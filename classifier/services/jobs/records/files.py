@@ -4,15 +4,17 @@ from dataclasses import dataclass, field
 
 from django.utils.translation import gettext as _
 
-from classifier.files import layout
+from classifier.files.options import Options
 from classifier.files.reading import Problem
 from classifier.services.jobs.records import Outcome, sentences
 
 
 @dataclass(frozen=True)
 class FileOptions:
-    reading: layout.Options = field(default_factory=layout.Options)
+    reading: Options = field(default_factory=Options)
     skip_invalid: bool = False
+    headers: str = ""  # a digest of the header that the answers in `reading` are about
+    is_recalled: bool = False  # they were first given for an earlier file with that header
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,7 @@ class FileOutcome(Outcome):
     left_out: int = 0  # titles, repeats of the header and footers, which are not among `rows`
     problems: tuple[Problem, ...] = ()  # the first few
     unused: tuple[str, ...] = ()
+    notices: tuple[str, ...] = ()  # what the reader did on its own, in sentences
 
 
 @dataclass(frozen=True)
@@ -41,8 +44,12 @@ class LexiconCounts:
 @dataclass(frozen=True)
 class LexiconOutcome(FileOutcome):
     counts: LexiconCounts = field(default_factory=LexiconCounts)
+    removed: int = 0
 
     def summary(self) -> list[str]:
         return sentences(
             (_("Terms added: %s."), self.counts.added), (_("Already stored: %s."), self.counts.known)
         )
+
+    def summary_of_undo(self) -> list[str]:
+        return super().summary_of_undo() + sentences((_("Terms removed: %s."), self.removed))
