@@ -61,10 +61,12 @@ def _says_the_same(upper: list[str], lower: list[str], naming: Naming) -> bool:
 
 def _is_sub_header(upper: list[str], lower: list[Cell], naming: Naming) -> bool:
     """Whether the lower row names the columns that the upper one only groups."""
-    under_gaps = [text for above, text in zip_longest(upper, _texts(lower), fillvalue="") if not above]
-    return any(naming(text) and not values.is_yes_or_no(text) for text in under_gaps) and not any(
-        map(_is_figure, lower)
+    pairs = list(zip_longest(upper, _texts(lower), fillvalue=""))
+    under_names = [below for above, below in pairs if naming(above)]
+    adds_names = any(
+        naming(below) and not values.is_yes_or_no(below) for above, below in pairs if under_names or not above
     )
+    return adds_names and not any(under_names) and not any(map(_is_figure, lower))
 
 
 def _stacked(upper: list[str], lower: list[str]) -> list[str]:

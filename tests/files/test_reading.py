@@ -1,17 +1,12 @@
 """A file as people really save it gives the same leads as a clean one, or a message."""
 
 import csv
-import io
 from datetime import datetime
 
-import openpyxl
 import pytest
-import xlwt
 
-from classifier.fields import PUBLIC_FIELDS
-from classifier.files import FileError, layout, limits, word_lists
-from classifier.files.reading import Reader
-from classifier.files.validation import Validated
+from classifier.files import FileError, limits
+from tests.files.made import as_csv, as_xls, as_xlsx
 
 HEADER = ["external_id", "product", "details", "quantity", "phone", "posted_at", "is_member", "label"]
 ROWS = [
@@ -22,44 +17,12 @@ ROWS = [
 
 
 @pytest.fixture
-def read(tmp_path):
-    def leads_and_problems(data, **options):
-        (path := tmp_path / "file").write_bytes(data)
-        chosen = layout.Options(**options)
-        with Validated(Reader(layout.find_table(path, chosen), chosen), int, False, True) as validated:
-            chunks = list(validated.good_chunks())
-            leads = [
-                dict(zip(PUBLIC_FIELDS, row))
-                for c in chunks
-                for row in zip(*map(c.columns.get, PUBLIC_FIELDS))
-            ]
-            return leads, list(validated.problems())
+def read(read):
+    def leads_and_problems(data, **answers):
+        found = read(data, **answers)
+        return found.leads, found.problems
 
     return leads_and_problems
-
-
-def as_csv(rows, encoding="utf-8", **dialect):
-    csv.writer(text := io.StringIO(), **dialect).writerows(rows)
-    return text.getvalue().encode(encoding)
-
-
-def as_xlsx(**sheets):
-    workbook = openpyxl.Workbook()
-    for name, rows in sheets.items():
-        sheet = workbook.create_sheet(name)
-        for row in rows:
-            sheet.append(row)
-    workbook.save(file := io.BytesIO())
-    return file.getvalue()
-
-
-def as_xls(rows):
-    sheet = (workbook := xlwt.Workbook()).add_sheet("leads")
-    for number, row in enumerate(rows):
-        for place, cell in enumerate(row):
-            sheet.write(number, place, cell)
-    workbook.save(file := io.BytesIO())
-    return file.getvalue()
 
 
 def with_cells(*changes):
@@ -102,13 +65,6 @@ RESAVED = {
     "xlsx dates": as_xlsx(leads=with_cells((0, "posted_at", datetime.fromisoformat("2027-01-31")))),
     "xls typed": as_xls(TYPED),
 }
-
-
-def read_terms(path, name, **answers):
-    options = layout.Options(**answers)
-    return word_lists.terms_in(
-        word_lists.chosen(word_lists.open_tables(path, name, options), options), options
-    ).terms
 
 
 def test_a_clean_file(read):
@@ -161,13 +117,6 @@ def test_options_settle_what_is_ambiguous(read):
     )
 
 
-def far_off_cell():
-    workbook = openpyxl.Workbook()
-    workbook.active["A1"], workbook.active["XFD1000000"] = "product", "x"
-    workbook.save(file := io.BytesIO())
-    return file.getvalue()
-
-
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
@@ -177,7 +126,6 @@ def far_off_cell():
         (b'product\npump\n"unclosed\npipe\n', "line 3"),
         (b"PK\x03\x04 not a workbook", "damaged"),
         (as_xlsx(january=CLEAN, february=CLEAN), "january, february"),
-        (far_off_cell(), "spans too many cells"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -193,18 +141,18 @@ def test_limits(read, monkeypatch, limit):
         read(RESAVED["xlsx"])
 
 
-@pytest.mark.parametrize(
-    ("name", "data"),
-    [
-        ("terms.txt", "不锈钢管\r\n\r\nbolts, hex\r\n".encode("gbk")),
-        ("terms.csv", as_csv([["id", "Term"], [1, "不锈钢管"], [2, "bolts, hex"]], delimiter=";")),
-        ("terms.xlsx", as_xlsx(terms=[["不锈钢管"], ["bolts, hex"]])),
-    ],
-    ids=["txt", "csv", "xlsx"],
-)
-def test_a_lexicon_file(tmp_path, name, data):
-    (tmp_path / name).write_bytes(data)
-    assert read_terms(tmp_path / name, name) == ["不锈钢管", "bolts, hex"]
-    (tmp_path / name).write_bytes(b"")
-    with pytest.raises(FileError, match="empty"):
-        read_terms(tmp_path / name, name)
+def test_a_databases_nulls_are_blank(read):
+    leads, problems = read(
+        b"product,details,phone,company,qty,date,member,label\npump" + b",NULL" * 7 + b"\npump" + b",\\N" * 7
+    )
+    assert (leads, problems) == read(b"product,details\npump,\npump,\n")
+
+
+def test_an_export_holds_what_was_typed(read):
+    [lead], _problems = read(b"product,phone,leadcheck_ref\nNULL,138****8000,ab-1\n")
+    assert (lead["product"], lead["phone"]) == ("NULL", "138****8000")
+
+
+def test_a_quantity_that_is_not_one_number_costs_no_row(read):
+    leads, _problems = read(b"product,qty\npump,100-200\npipe,3 mln\n")
+    assert [(lead["quantity"], lead["quantity_text"]) for lead in leads] == [(None, "100-200"), (3e6, "")]

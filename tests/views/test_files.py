@@ -8,7 +8,7 @@ from classifier.learning import learner
 from classifier.models import Lead, LexiconTerm
 from classifier.services.jobs import steps, worker
 from tests.conftest import label_counts
-from tests.files.test_reading import as_xlsx
+from tests.files.made import as_xlsx
 
 
 def upload(client, data, kind="import", name="leads.csv"):
