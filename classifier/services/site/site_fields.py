@@ -1,5 +1,6 @@
 """Adding, changing and deleting the site's own fields. Only deleting one touches its values."""
 
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -9,19 +10,22 @@ from django.db import transaction
 from django.db.models.expressions import RawSQL
 from django.utils.translation import gettext as _
 
-from classifier.evidence.contacts import mask_phones
+from classifier.evidence.folding import fold
 from classifier.fields import MAX_SITE_FIELDS, Field, Type
 from classifier.files import headers
+from classifier.files.options import IGNORE
 from classifier.models import Check, Lead, Settings, SiteField, sql
 from classifier.models.site_fields import MAX_NAME_LENGTH, DeletedField, site_fields
 from classifier.search import index
 from classifier.services import Refusal
 from classifier.services.jobs import leases
+from classifier.services.privacy.masking import Masker
 
 # No index leads to a field's values, so a page looks at no more leads than this.
 LEADS_READ = 20_000
 _LEADS_SAMPLED, _VALUES_OFFERED = 500, 30
 _CLEARED_AT_ONCE = 1000
+_SEPARATORS = re.compile(r"[\s_\-–—.,:;?!/'’()\[\]【】。、·]")
 
 
 @dataclass(frozen=True)
@@ -38,20 +42,27 @@ def tidy_name(name: str) -> str:
     return " ".join(name.split())
 
 
+def spelling(name: str) -> str:
+    """The same for two ways of writing one name. A unit in brackets, or a sign such as %, makes another.
+
+    >>> spelling("Account age (days)") == spelling("ACCOUNT_AGE_DAYS") != spelling("Account age (years)")
+    True
+    """
+    return _SEPARATORS.sub("", fold(name[: 2 * MAX_NAME_LENGTH]))
+
+
 def name_fault(name: str, others: Iterable[str]) -> str:
     """Why a field cannot have this name beside the `others`, or "". No header may have two meanings."""
-    from classifier.services.transfer.file_scoring import RESULT_COLUMNS
-
     name = tidy_name(name)
-    spelling = headers.simplified(name)
+    as_header = headers.simplified(name)
     if len(name) > MAX_NAME_LENGTH:
         return _("A field's name has at most %(limit)s characters.") % {"limit": MAX_NAME_LENGTH}
-    if not spelling or any(unicodedata.category(character) in ("Cc", "Cs") for character in name):
+    if not as_header or any(unicodedata.category(character) in ("Cc", "Cs") for character in name):
         return _("A field's name needs a letter or digit outside brackets, and no control characters.")
-    reserved = {headers.simplified(column): column for column in (*RESULT_COLUMNS, "ignore")}
-    if taken := (headers.KNOWN_NAMES | reserved).get(spelling):
+    reserved = {headers.simplified(column): column for column in (*headers.RESULT_COLUMNS, IGNORE)}
+    if taken := headers.known(name) or reserved.get(as_header):
         message = _("“%(name)s” already stands for “%(other)s” in files. Choose another name.")
-    elif taken := {headers.simplified(other): other for other in others}.get(spelling):
+    elif taken := {spelling(other): other for other in others}.get(spelling(name)):
         message = _("“%(name)s” is too like the name of the field “%(other)s”. Choose another name.")
     else:
         return ""
@@ -106,8 +117,9 @@ def common_values() -> dict[str, list[str]]:
     for own in Lead.objects.order_by("-id").values_list("fields", flat=True)[:_LEADS_SAMPLED]:
         for key in own.keys() & counts.keys():
             counts[key][own[key]] += 1
+    masked = Masker.load().text
     return {
-        key: [value for value, _count in seen.most_common(_VALUES_OFFERED) if mask_phones(value) == value]
+        key: [value for value, _count in seen.most_common(_VALUES_OFFERED) if masked(value) == value]
         for key, seen in counts.items()
     }
 

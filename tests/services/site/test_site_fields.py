@@ -14,7 +14,7 @@ from classifier.services.site import site_fields
     [
         *("phone", "Phone Number", "ＰＨＯＮＥ", "手机号", "手機號", "Is-Member", "label (old)"),
         *("Verdict", "P fake", "list hits", "leadcheck_ref", "ignore"),
-        *("account_age", "ACCOUNT  AGE", "Account age (days)"),
+        *("account_age", "ACCOUNT  AGE", "Account-(age)"),
         *("", " - ", "(note)", "a\0b", "x" * 101),
     ],
 )
@@ -23,6 +23,11 @@ def test_a_name_that_a_header_could_not_tell_apart_is_refused(db, name):
     with pytest.raises(Refusal):
         site_fields.add([("Country", "category"), (name, "category")])
     assert [field.name for field in current_fields()] == ["Account age"]
+
+
+def test_a_unit_or_a_sign_makes_another_name(db):
+    names = ["Age (days)", "Age (years)", "posts", "#posts", "% posts"]
+    assert [field.name for field in site_fields.add([(name, "number") for name in names])] == names
 
 
 def test_an_unknown_type_is_refused_with_the_known_ones(db):
