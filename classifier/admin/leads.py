@@ -21,8 +21,10 @@ from classifier.display import percent, shortened
 from classifier.display.phrases import what_moved
 from classifier.evidence.flags import FLAGS
 from classifier.fields import PUBLIC_FIELDS
+from classifier.forms import site_values
 from classifier.forms.lead import LeadForm
 from classifier.models import Label, LabelAction, Lead
+from classifier.models.site_fields import site_fields
 from classifier.search import index, listing
 from classifier.services.checking import rescoring
 from classifier.services.review import labels
@@ -63,7 +65,7 @@ class LabelFilter(admin.SimpleListFilter):
 @admin.register(Lead)
 class LeadAdmin(LargeTableAdmin):
     form = EditForm
-    fields = ("label", *PUBLIC_FIELDS[:-1], "seen_revision")
+    fields = ("label", *(name for name in PUBLIC_FIELDS if name != "label"), "seen_revision")
     list_display = ("id", "summary", "label", "score", *FLAGS, "created_at")
     list_display_links = ("id", "summary")
     list_editable = ("label",)
@@ -91,6 +93,15 @@ class LeadAdmin(LargeTableAdmin):
                 request, _("The search index is catching up, so recent leads may be missing."), "warning"
             )
         return listing.matching(queryset, search_term, MOST_COUNTED), False
+
+    def get_fieldsets(self, request: HttpRequest, obj: Any = None) -> Any:
+        boxes = [site_values.box_name(field) for field in site_fields()]
+        own = [(_("Site fields"), {"fields": boxes, "description": site_values.HINT})] if boxes else []
+        return [(None, {"fields": self.fields}), *own]
+
+    def get_form(self, request: HttpRequest, obj: Any = None, change: bool = False, **kwargs: Any) -> Any:
+        """The form adds the boxes of the site's own fields itself."""
+        return super().get_form(request, obj, change, **kwargs | {"fields": self.fields})
 
     def get_changelist_form(self, request: HttpRequest, **kwargs: Any) -> Any:
         return super().get_changelist_form(request, form=shown_rows.RowForm, **kwargs)

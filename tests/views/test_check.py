@@ -35,7 +35,7 @@ def test_a_double_click_stores_one_lead(example, operator):
     ("sent", "message"),
     [
         ({"phone": "13800138000"}, "A lead needs a product"),
-        ({"product": "pump", "quantity": "lots"}, "Write one quantity"),
+        ({"product": "pump", "quantity": "-5"}, "A quantity is a number from 0"),
         ({"product": "a\0b"}, "Null characters"),
         ({"details": "x" * 32_001}, "at most 32000"),
     ],
