@@ -33,7 +33,7 @@ def _filter_form(request: Any) -> FilterForm:
     form = FilterForm(request.GET)
     if form.is_valid():
         try:
-            guesses.charge_search(request.user, form.cleaned_data["q"])
+            guesses.charge_search(request.user, form.typed_text())
         except guesses.TooManyGuesses as refusal:
             form.add_error("q", str(refusal))
     return form

@@ -1,0 +1,7 @@
+from django import template
+
+from classifier.display import lead_values
+
+register = template.Library()
+register.simple_tag(lead_values.fixed_values)
+register.simple_tag(lead_values.site_values)
