@@ -1,3 +1,3 @@
-from classifier.admin import label_history, leads, site_data, users
+from classifier.admin import label_history, leads, site_data, site_fields, users
 
-__all__ = ["label_history", "leads", "site_data", "users"]
+__all__ = ["label_history", "leads", "site_data", "site_fields", "users"]
