@@ -7,16 +7,16 @@ from ninja import NinjaAPI, Query
 from ninja.security import HttpBearer
 from pydantic_core import to_json
 
-from classifier.api import errors, schemas
+from classifier.api import errors, leads, schemas
 from classifier.bayes import LABELS
 from classifier.display.flag_table import flag_table
 from classifier.evidence.flags import FLAGS
-from classifier.fields import PUBLIC_FIELDS
 from classifier.learning import live
 from classifier.models import LabelAction, Lead, Token
 from classifier.models.sql import MAX_ID
 from classifier.services.checking import checks
 from classifier.services.feed import events
+from classifier.services.privacy import masking
 from classifier.services.review import labels
 from classifier.services.site import api_tokens
 
@@ -44,10 +44,10 @@ def _require(request: Any, scope: str, field: str | None = None) -> None:
         raise errors.Forbidden(scope, field)
 
 
-def _leads(request: HttpRequest, sent: Sequence[schemas.LeadIn]) -> list[Lead]:
+def _leads(request: HttpRequest, sent: Sequence[leads.LeadIn], is_batch: bool = False) -> list[Lead]:
     if any(lead.label for lead in sent):
         _require(request, Token.Scope.LABEL, "label")
-    return [lead.as_lead() for lead in sent]
+    return leads.as_leads(sent, is_batch)
 
 
 def _score(result: checks.Result, external_id: str | None) -> dict[str, Any]:
@@ -72,31 +72,41 @@ def _score(result: checks.Result, external_id: str | None) -> dict[str, Any]:
     }
 
 
+def _unstored_score(request: Any, result: checks.Result, external_id: str | None) -> dict[str, Any]:
+    sees_reasons = request.auth.may(Token.Scope.SUBMIT)
+    return _score(result if sees_reasons else masking.without_reasons(result), external_id)
+
+
 def _stored(lead_id: int) -> HttpResponse:
     lead = get_object_or_404(Lead, pk=lead_id)
     check = lead.checks.order_by("id").first()
-    body = {name: getattr(lead, name) for name in ("id", "revision", *PUBLIC_FIELDS)}
+    body = leads.as_json(lead)
     body["check"] = check and _score(checks.result_of(check), lead.external_id)
     return _json(body | {"current": _score(checks.score([lead])[0], lead.external_id)})
 
 
 @api.post("/score", response=_answers({200: schemas.Score}))
-def score(request: HttpRequest, lead: schemas.LeadIn) -> HttpResponse:
+def score(request: HttpRequest, lead: leads.LeadIn) -> HttpResponse:
     """Score a lead. Nothing is stored."""
-    return _json(_score(checks.score_one(*_leads(request, [lead])), lead.external_id))
+    return _json(_unstored_score(request, checks.score_one(*_leads(request, [lead])), lead.external_id))
 
 
 @api.post("/score/batch", response=_answers({200: schemas.Scores}))
 def score_batch(request: HttpRequest, batch: schemas.BatchIn) -> HttpResponse:
     """Score up to 1,000 leads, in order. Nothing is stored."""
-    results = checks.score(_leads(request, batch.leads))
+    results = checks.score(_leads(request, batch.leads, is_batch=True))
     return _json(
-        {"results": [_score(result, lead.external_id) for lead, result in zip(batch.leads, results)]}
+        {
+            "results": [
+                _unstored_score(request, result, lead.external_id)
+                for lead, result in zip(batch.leads, results)
+            ]
+        }
     )
 
 
 @api.post("/leads", response=_answers({200: schemas.Submitted, 201: schemas.Submitted}, 409))
-def submit_lead(request: Any, lead: schemas.LeadIn) -> HttpResponse:
+def submit_lead(request: Any, lead: leads.LeadIn) -> HttpResponse:
     """Check and store a lead. A known `external_id` gets its first check, or 409 if the content differs."""
     _require(request, Token.Scope.SUBMIT)
     [new] = _leads(request, [lead])
@@ -160,7 +170,7 @@ def get_model(request: HttpRequest) -> HttpResponse:
     )
 
 
-@api.get("/decisions", response=_answers({200: schemas.Decisions}))
+@api.get("/decisions", response=_answers({200: schemas.Decisions}, 410))
 def list_decisions(
     request: HttpRequest,
     after: Annotated[int, Query(ge=0, le=MAX_ID)] = 0,
