@@ -1,6 +1,7 @@
 """Every failure as {"errors": [{"field": ..., "message": ...}]}."""
 
 import logging
+import traceback
 from typing import Any
 
 from django.core.exceptions import RequestDataTooBig
@@ -39,6 +40,8 @@ def _fault(error: dict[str, Any]) -> tuple[str | None, str]:
 
 
 def _explain(request: HttpRequest, error: Any) -> HttpResponse:
+    # The frames hold the error, which holds them: the parsed body would wait for the garbage collector.
+    traceback.clear_frames(error.__traceback__)
     match error:
         case ValidationError():
             return _reply(422, *map(_fault, error.errors[:100]))

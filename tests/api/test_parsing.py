@@ -1,3 +1,4 @@
+import gc
 import json
 import tracemalloc
 
@@ -43,6 +44,19 @@ def test_a_body_of_very_many_values_is_refused_before_it_is_parsed(api, path, ma
     tracemalloc.stop()
     assert answer.status_code == 422 and "125,000 values" in answer.json()["errors"][0]["message"]
     assert peak < 15 * len(body)
+
+
+def test_a_refused_batch_is_freed_without_the_collector(api):
+    body = json.dumps({"leads": [dict.fromkeys(map(str, range(100)), 0)] * 100})
+    api("post", "/score/batch", body)
+    gc.disable()
+    tracemalloc.start()
+    try:
+        assert api("post", "/score/batch", body).status_code == 422
+        assert tracemalloc.get_traced_memory()[0] < 10 * len(body)
+    finally:
+        tracemalloc.stop()
+        gc.enable()
 
 
 def test_the_largest_batch_is_parsed(rf):

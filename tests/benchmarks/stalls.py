@@ -53,6 +53,8 @@ def main():
         server = site.start("--processes", 1, "--no-worker")
         visitor = served.Visitor(server, site.run("create_token", "stalls"))
         batch = {"leads": [{"misspelt": "a" * 30_000}] * 1000}
+        misspelt = {"leads": [dict.fromkeys(map(str, range(120)), 0)] * 1000}
+        batches = "/api/v1/score/batch"
         keys = dict.fromkeys(map(str, range(2_500_000)), 0)
 
         def download():
@@ -61,7 +63,8 @@ def main():
         rows = [
             ("At rest", "", megabytes(server)),
             ("`/health`, 200 half-sent forms", *slowest_health(server, server.send_half_a_form)),
-            ("30 refused batches of 30 MB", *refused(visitor, server, "/api/v1/score/batch", batch, 30)),
+            ("30 refused batches of 30 MB", *refused(visitor, server, batches, batch, 30)),
+            ("30 batches with 120,000 unknown keys", *refused(visitor, server, batches, misspelt, 30)),
             ("2.5 million unknown keys", *refused(visitor, server, "/api/v1/score", keys, 3)),
             ("`/health`, 200 unread exports", *slowest_health(server, download)),
         ]
