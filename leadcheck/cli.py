@@ -28,7 +28,7 @@ def main() -> None:
     import django
     from django.core.exceptions import ImproperlyConfigured
     from django.core.management import execute_from_command_line
-    from django.db import NotSupportedError, OperationalError
+    from django.db import DatabaseError, NotSupportedError, OperationalError
 
     try:
         django.setup()
@@ -37,5 +37,9 @@ def main() -> None:
         sys.exit(str(error))
     except (OperationalError, NotSupportedError) as error:
         sys.exit(f"The database failed: {' '.join(str(error).split())}")
+    except DatabaseError as error:
+        if type(error) is not DatabaseError:  # its subclasses are faults of ours, and need their traceback
+            raise
+        sys.exit(f"The database is damaged: {error}. Bring back a backup with restore --overwrite.")
     except KeyboardInterrupt:
         sys.exit(130)

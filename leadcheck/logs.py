@@ -4,7 +4,7 @@ import logging
 import traceback
 from typing import Any
 
-from classifier.evidence.contacts import mask_phones
+from classifier.evidence.masks import mask_phones
 
 
 class PrivateFormatter(logging.Formatter):

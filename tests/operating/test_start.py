@@ -103,6 +103,14 @@ def test_first_starts_at_once_share_one_installation(installation):
     assert command.wait() == 0 and "Traceback" not in installation.logs()
 
 
+def test_a_damaged_sqlite_file_gets_one_line(installation):
+    installation.data.mkdir()
+    (installation.data / "leadcheck.sqlite3").write_text("not a database" * 100)
+    for command in (["start", "--port", free_port()], ["verify_model"]):
+        done = installation.attempt(*command, DATABASE_URL="")
+        assert done.returncode == 1 and re.fullmatch(r".*damaged.*restore --overwrite.*\n", done.stderr)
+
+
 def test_an_old_sqlite_gets_one_line(installation, tmp_path):
     (tmp_path / "sitecustomize.py").write_text("import sqlite3; sqlite3.sqlite_version_info = (3, 26, 0)")
     done = installation.attempt("start", PYTHONPATH=str(tmp_path), DATABASE_URL="")
