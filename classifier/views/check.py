@@ -11,7 +11,7 @@ from classifier.display.result import ResultView
 from classifier.forms.lead import CheckForm
 from classifier.models import Check
 from classifier.services.checking import checks
-from classifier.services.privacy import masking
+from classifier.services.privacy import guesses, masking
 from classifier.services.site.roles import Role
 from classifier.views.access import needs
 
@@ -20,8 +20,13 @@ from classifier.views.access import needs
 def check(request: Any) -> HttpResponse:
     form = CheckForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
-        stored, _ = checks.submit(form.instance, request.user, form.submission(request.user))
-        return redirect("result", stored.pk)
+        try:
+            guesses.charge_lead(request.user, form.instance)
+        except guesses.TooManyGuesses as refusal:
+            form.add_error(None, str(refusal))
+        else:
+            stored, _ = checks.submit(form.instance, request.user, form.submission(request.user))
+            return redirect("result", stored.pk)
     return render(request, "check.html", {"form": form})
 
 

@@ -3,8 +3,8 @@ from collections.abc import Iterable, Sequence
 from django.http import FileResponse, HttpResponseBase, StreamingHttpResponse
 from django.utils.http import content_disposition_header
 
+from classifier import scratch
 from classifier.files import writing
-from classifier.services.jobs import stored_files
 
 
 def file_response(name: str, blocks: Iterable[bytes]) -> StreamingHttpResponse:
@@ -16,7 +16,7 @@ def file_response(name: str, blocks: Iterable[bytes]) -> StreamingHttpResponse:
 def table_response(stem: str, kind: str, header: Sequence[str], rows: writing.Rows) -> HttpResponseBase:
     if kind == "csv":
         return file_response(f"{stem}.csv", writing.csv_blocks(header, rows))
-    file = stored_files.scratch_file()
+    file = scratch.file()
     writing.write(file, kind, header, rows)
     file.seek(0)
     return FileResponse(

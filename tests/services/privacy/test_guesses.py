@@ -4,7 +4,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from classifier.models import Guesses
+from classifier.models import Guesses, Lead
 from classifier.services.privacy import guesses
 from classifier.services.privacy.guesses import TooManyGuesses
 from classifier.services.site.roles import Role
@@ -76,3 +76,9 @@ def test_honest_bulk_passes_but_padding_buys_only_so_much(operator, monkeypatch)
 def test_a_search_is_a_guess(spent, page):
     assert REFUSED in spent.get(page, {"q": "139 7654 3251"}).content.decode()
     assert spent.get(page, {"q": "pump"}).status_code == 200
+
+
+def test_a_check_is_a_guess(spent):
+    assert REFUSED in spent.post("/", {"product": "pump", "phone": "13976543251"}).content.decode()
+    assert not Lead.objects.exists()
+    assert spent.post("/", {"product": "pump", "phone": "13976543252"}).status_code == 302
