@@ -31,9 +31,11 @@ class Group:
     leads: list[Lead]  # the newest, without the lead itself
     has_more: bool
 
-    @property
-    def open_leads(self) -> list[Lead]:
-        return [lead for lead in self.leads if lead.label is None]
+
+@dataclass(frozen=True)
+class Members:
+    ids: list[int]  # newest first
+    is_whole: bool  # False if older matches were not looked at
 
 
 def _links(lead: Lead, region: str) -> dict[str, tuple[str, Query]]:
@@ -75,14 +77,17 @@ def related_to(lead: Lead) -> list[Group]:
     return groups
 
 
-def members(lead: Lead, by: str, most: int | None = None) -> list[int]:
-    """The ids of a group's leads that have no label, newest first: all, or among its `most` newest."""
+def members(lead: Lead, by: str, most: int | None = None) -> Members:
+    """The other leads of a group that have no label: all, or those among its `most` newest."""
     index.catch_up()
-    region, found = store.poll().region, []
-    if link := _links(lead, region).get(by):
-        for ids in sql.chunks(index.ids(link[1], most), 500):
-            others = list(Lead.objects.filter(pk__in=ids, label=None).exclude(pk=lead.pk))
-            found += [
-                other.pk for other in (_nearly_the_same(lead, others, region) if by == "text" else others)
-            ]
-    return sorted(found, reverse=True)
+    region = store.poll().region
+    link = _links(lead, region).get(by)
+    matches = sorted(index.ids(link[1], most and most + 1), reverse=True) if link else []
+    found: list[int] = []
+    for ids in sql.chunks(matches[:most], 500):
+        others = Lead.objects.filter(pk__in=ids, label=None).exclude(pk=lead.pk)
+        if by == "text":
+            found += [other.pk for other in _nearly_the_same(lead, list(others), region)]
+        else:
+            found += others.values_list("id", flat=True)
+    return Members(sorted(found, reverse=True), most is None or len(matches) <= most)

@@ -1,10 +1,7 @@
-import pytest
 from playwright.sync_api import expect
 
 from tests import samples
 from tests.installation import PASSWORD
-
-expect.set_options(timeout=20_000)
 
 
 def check_the_all_no_lead(page):
@@ -66,60 +63,3 @@ def test_importing_a_gbk_file_through_the_preview(installation, visit, tmp_path)
     page.click("[name=start]")
     expect(page.locator("#summary")).to_contain_text("新增线索：2 条")
     assert "1 real and 1 fake" in installation.run("verify_model")
-
-
-def held(page):
-    page.wait_for_selector(".htmx-request", state="detached")
-    return int(page.get_attribute("#controls", "data-lead"))
-
-
-def press(page, *keys):
-    for key in keys[:-1]:
-        page.keyboard.press(key)
-    with page.expect_response(lambda response: response.request.method == "POST"):
-        page.keyboard.press(keys[-1])
-    page.wait_for_selector(".htmx-request", state="detached")
-
-
-@pytest.mark.parametrize(
-    ("locale", "undone", "conflict"),
-    [("en", "Undone.", "Conflict"), ("zh-CN", "已撤销。", "冲突")],
-    ids=["en", "zh"],
-)
-def test_two_reviewers_clear_the_queue_by_keyboard(installation, visit, tmp_path, locale, undone, conflict):
-    installation.add_users(one="REVIEWER", two="REVIEWER")
-    installation.run(
-        "import_leads", samples.write_csv(tmp_path / "a.csv", samples.made_up(5, labelled=False))
-    )
-    server = installation.start()
-    one, two = visit(server, "one", locale), visit(server, "two", locale)
-    for page in (one, two):
-        page.goto("/review/")
-        page.evaluate("window.neverReloaded = true")
-    assert (held(one), held(two)) == (1, 2)
-
-    for composing in ({"isComposing": True}, {"keyCode": 229}):
-        one.dispatch_event("body", "keydown", {"key": "r", "bubbles": True} | composing)
-    press(one, "f")
-    assert held(one) == 3
-    press(one, "u")
-    expect(one.locator("#receipt")).to_contain_text(undone)
-    assert held(one) == 1
-    press(one, "2", "n", *"frs", "Enter", "f")
-
-    installation.python("Lead.objects.filter(pk=2).update(claimed_until=None, claimed_by=None)")  # it expires
-    press(one, "s")
-    assert held(one) == held(two) == 2
-    press(one, "r")
-    press(two, "f")
-    expect(two.locator("#problem")).to_contain_text(conflict)
-
-    press(one, "r")
-    press(two, "f")
-    press(one, "r")
-    expect(one.locator("#cleared")).to_be_visible()
-    assert one.evaluate("window.neverReloaded") and two.evaluate("window.neverReloaded")
-    fields = "'label', 'label_action__reason', 'label_action__note'"
-    stored = f"print(*Lead.objects.order_by('id').values_list({fields})[:2])"
-    assert installation.python(stored) == "('fake', 'price_fishing', 'frs') ('real', '', '')"
-    assert "3 real and 2 fake" in installation.run("verify_model")

@@ -63,5 +63,6 @@ def test_a_group_of_any_size_gives_its_open_leads():
         for n in range(72)
     )
     ids = [other.pk for other in reversed(others)]
-    assert related.members(lead, "phone") == related.members(lead, "text") == ids
-    assert (related.members(lead, "phone", 5), related.members(lead, "company")) == (ids[:5], [])
+    assert related.members(lead, "phone") == related.members(lead, "text") == related.Members(ids, True)
+    assert related.members(lead, "phone", 5) == related.Members(ids[:5], False)
+    assert related.members(lead, "company").ids == []

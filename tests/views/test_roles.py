@@ -14,7 +14,8 @@ LEAST_ROLE = {
     ANYONE: "login logout set_language health setup",
     Role.OPERATOR: "check result leads export lead dispute model thresholds files job preview answer download"
     " password_change password_change_done",
-    Role.REVIEWER: "review review_label review_skip review_undo overview add_term export_lexicon",
+    Role.REVIEWER: "review review_steps review_label review_skip review_undo"
+    " overview add_term export_lexicon",
     Role.ADMIN: "undo_import erase remove_examples",
 }
 NEEDS = {name: role for role, names in LEAST_ROLE.items() for name in names.split()}

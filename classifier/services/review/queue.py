@@ -1,6 +1,6 @@
-"""The review queue: who has which lead."""
+"""The review queue: who holds which leads."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from datetime import timedelta
 from typing import Any
 
@@ -9,7 +9,7 @@ from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from classifier.models import Dispute, Lead, QueueReason
+from classifier.models import Dispute, Lead, QueueReason, sql
 from classifier.services import Refusal
 
 CLAIM_LASTS = timedelta(minutes=10)
@@ -17,31 +17,62 @@ ORDERS = {"oldest": ("id",), "uncertain": ("certainty", "id")}
 COUNT_SHOWN = 1000
 
 
-def release(user: Any) -> None:
-    Lead.objects.filter(claimed_by=user).update(claimed_by=None, claimed_until=None)
+def _free_for(user: Any) -> Q:
+    return Q(claimed_until=None) | Q(claimed_until__lt=timezone.now()) | Q(claimed_by=user)
 
 
-def claim(user: Any, lead_id: int) -> bool:
-    """A conditional UPDATE, so that of two reviewers only one succeeds."""
-    now = timezone.now()
-    free = Q(claimed_until=None) | Q(claimed_until__lt=now) | Q(claimed_by=user)
-    wanted = Lead.objects.in_queue().filter(free, pk=lead_id)
-    return bool(wanted.update(claimed_by=user, claimed_until=now + CLAIM_LASTS))
+def lock_free(user: Any, ids: Collection[int]) -> list[int]:
+    """Within a transaction: lock those of the leads that have no label and are with no colleague."""
+    free = Lead.objects.filter(_free_for(user), label=None).order_by("id").select_for_update()
+    return [
+        lead_id
+        for chunk in sql.chunks(sorted(ids))
+        for lead_id in free.filter(pk__in=chunk).values_list("id", flat=True)
+    ]
 
 
-def next_lead(user: Any, order: str, skipped: Collection[int] = ()) -> Lead | None:
-    """The lead this reviewer already holds, or else the first that nobody does."""
-    waiting = (
-        Lead.objects.in_queue().exclude(pk__in=skipped).order_by(*ORDERS[order]).values_list("id", flat=True)
-    )
-    candidates = list(Lead.objects.filter(claimed_by=user).values_list("id", flat=True))
-    while True:
-        for lead_id in candidates:
-            if claim(user, lead_id) and (lead := Lead.objects.filter(pk=lead_id).first()):
-                return lead
-        candidates = list(waiting.filter(Q(claimed_until=None) | Q(claimed_until__lt=timezone.now()))[:5])
-        if not candidates:
-            return None
+def claim(user: Any, ids: Sequence[int]) -> list[int]:
+    """Those of the leads that this reviewer now holds. Of two reviewers, only one gets each."""
+    if not ids:
+        return []
+    with transaction.atomic():
+        won = lock_free(user, ids)
+        Lead.objects.filter(pk__in=won).update(claimed_by=user, claimed_until=timezone.now() + CLAIM_LASTS)
+    return [lead_id for lead_id in ids if lead_id in won]
+
+
+def held_by(user: Any, order: str) -> list[int]:
+    """The last claimed first."""
+    held = Lead.objects.filter(claimed_by=user).order_by("-claimed_until", *ORDERS[order])
+    return list(held.values_list("id", flat=True))
+
+
+def release(user: Any, keep: Collection[int] = ()) -> None:
+    held = Lead.objects.filter(claimed_by=user).exclude(pk__in=keep)
+    with transaction.atomic():
+        # In the order of ids, as every writer of several leads locks them.
+        ids = list(held.order_by("id").select_for_update().values_list("id", flat=True))
+        Lead.objects.filter(pk__in=ids).update(claimed_by=None, claimed_until=None)
+
+
+def deal(
+    user: Any, order: str, most: int, kept: Sequence[int] = (), skipped: Collection[int] = ()
+) -> list[int]:
+    """The reviewer's hand: what is still theirs of `kept`, then the first free leads, up to `most` in all.
+
+    Beyond its first lead, a hand grows to no more than half of what is left, so that a short queue is shared.
+    """
+    hand = claim(user, kept)
+    waiting = Lead.objects.in_queue().exclude(pk__in=skipped).order_by(*ORDERS[order])
+    while len(hand) < most:
+        others = waiting.filter(_free_for(user)).exclude(pk__in=hand)
+        free = list(others.values_list("id", flat=True)[: 2 * most])
+        share = min(most, 1 + (len(hand) + len(free)) // 2)
+        if not (wanted := free[: max(share - len(hand), 0)]):
+            break
+        hand = claim(user, [*hand, *wanted])
+    release(user, keep=hand)
+    return hand
 
 
 def size() -> int:

@@ -31,22 +31,31 @@ def test_the_queue_holds_the_doubtful_and_a_random_share_of_the_rest(trained):
 
 def test_most_uncertain_first(trained, reviewer):
     closest = min(open_leads(100), key=lambda lead: abs(lead.p_fake - 0.5))
-    assert queue.next_lead(reviewer.user, "uncertain") == closest
+    assert queue.deal(reviewer.user, "uncertain", 1) == [closest.pk]
 
 
 @pytest.mark.django_db(transaction=True)
 def test_reviewers_who_press_next_together_get_different_leads(sign_in):
-    open_leads(6)
+    open_leads(60)
     users = [sign_in(Role.REVIEWER, f"reviewer{n}").user for n in range(6)]
-    assert len(set(in_threads(lambda user: queue.next_lead(user, "oldest").pk, users))) == 6
+    hands = in_threads(lambda user: queue.deal(user, "oldest", 5), users)
+    assert len({lead_id for hand in hands for lead_id in hand}) == 30
+
+
+def test_a_short_queue_is_shared(reviewer, admin):
+    ids = [lead.pk for lead in open_leads(5).order_by("id")]
+    hand = queue.deal(reviewer.user, "oldest", 9)
+    assert hand == queue.deal(reviewer.user, "oldest", 9, hand) == ids[:3]
+    assert queue.deal(admin.user, "oldest", 9) == ids[3:]
 
 
 def test_an_abandoned_claim_expires(reviewer, admin):
     open_leads(1)
-    lead = queue.next_lead(reviewer.user, "oldest")
-    assert queue.next_lead(admin.user, "oldest") is None
+    hand = queue.deal(reviewer.user, "oldest", 1)
+    assert queue.deal(admin.user, "oldest", 1) == []
     Lead.objects.update(claimed_until=timezone.now() - timedelta(seconds=1))
-    assert queue.next_lead(admin.user, "oldest") == lead
+    assert queue.deal(admin.user, "oldest", 1) == hand != []
+    assert queue.deal(reviewer.user, "oldest", 1, hand) == []
 
 
 def test_open_leads_are_rescored_and_keep_their_check_and_dispute(example, operator):
@@ -62,8 +71,10 @@ def test_open_leads_are_rescored_and_keep_their_check_and_dispute(example, opera
 def test_undo_restores_the_model_exactly_even_after_a_refit(trained, reviewer):
     probes = [Lead(**lead) for lead in samples.made_up(5, seed=8, labelled=False)]
     before = [result.explanation for result in checks.score(probes)]
-    seen = dict(open_leads(10).values_list("id", "revision"))
-    receipt = labels.label_open_leads(seen, "fake", LabelAction(user=reviewer.user, source="group"))
+    first, *others = open_leads(10).values_list("id", flat=True)
+    receipt = labels.label_open_lead(
+        first, 0, "fake", LabelAction(user=reviewer.user, source="group"), others
+    )
     weights.refit()
     assert [result.explanation for result in checks.score(probes)] != before
     labels.undo(receipt.action, reviewer.user)
