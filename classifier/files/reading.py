@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from classifier.evidence.batch import Facts
 from classifier.evidence.flags import DERIVED_FROM, FLAGS
 from classifier.fields import FIELDS, Field, Type
-from classifier.files import Cell, Row, columns, values
+from classifier.files import Cell, Row, columns, references, values
 from classifier.files.body import Body
 from classifier.files.headers import DERIVED, REASON, REFERENCE
 from classifier.files.layout import Table
@@ -94,10 +94,22 @@ class Reader:
     def should_read_again(self) -> bool:
         return self._parsers.should_read_again()
 
-    def _column(self, name: str, cells: Sequence[Cell], chunk: Chunk) -> tuple[list[Any], list[int]]:
+    def _as_exported(self, read: Field, table: list[tuple[Cell, ...]], parsed: list[Any]) -> dict[int, Any]:
+        if REFERENCE not in self._places or not (read.key or (read in FIELDS and read.limit)):
+            return {}
+        texts = list(map(values.as_text, table[self._places[read.name]]))
+        texts = list(map(values.unescaped, texts)) if self.table.sheet.separator else texts
+        return references.as_exported(read, table[self._places[REFERENCE]], texts, parsed)
+
+    def _column(
+        self, read: Field, table: list[tuple[Cell, ...]], chunk: Chunk
+    ) -> tuple[list[Any], list[int]]:
         """The values, and the indexes of the cells that could not be read."""
+        name, cells = read.name, table[self._places[read.name]]
         parsed, causes = self._parser[name].column(cells)
-        unread = [index for index, cell in enumerate(cells) if cell in causes] if causes else []
+        for index, value in (exported := self._as_exported(read, table, parsed)).items():
+            parsed[index] = value
+        unread = [i for i, cell in enumerate(cells) if cell in causes and i not in exported] if causes else []
         header = self.table.names[self._places[name]] or name
         faults = chunk.notes if self._is_lenient and name not in _ESSENTIAL else chunk.problems
         faults += [Problem(chunk.numbers[i], header, _shown(cells[i]), causes[cells[i]]) for i in unread]
@@ -106,12 +118,12 @@ class Reader:
     def _site_values(self, cells: list[tuple[Cell, ...]], chunk: Chunk) -> list[dict[str, str]]:
         if not self.site_fields:
             return [{}] * len(chunk.numbers)
-        found = {
-            own.key: self._column(own.name, cells[self._places[own.name]], chunk) for own in self.site_fields
-        }
+        found = {own.key: self._column(own, cells, chunk) for own in self.site_fields}
         by_row = zip(*[parsed for parsed, _unread in found.values()])
         rows = list(map(dict, map(zip, repeat(tuple(found)), by_row)))
-        for key, (_parsed, unread) in found.items():
+        for key, (parsed, unread) in found.items():
+            if REFERENCE in self._places:
+                unread = [*unread, *(index for index, value in enumerate(parsed) if value is None)]
             for index in unread:  # not sent, which is not the same as empty
                 del rows[index][key]
         return rows
@@ -151,7 +163,7 @@ class Reader:
         found, cells = chunk.columns, list(zip(*chunk.cells))
         for read in _READ:
             if read.name in self.places:
-                found[read.name], _unread = self._column(read.name, cells[self.places[read.name]], chunk)
+                found[read.name], _unread = self._column(read, cells, chunk)
             elif read.name != REASON or self.labels_only:
                 absent = None if read.type == Type.LONG_TEXT else self._parser[read.name].cell("")
                 found[read.name] = [absent] * len(rows)

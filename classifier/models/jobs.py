@@ -31,7 +31,7 @@ class Job(models.Model):
 
     kind = models.CharField(max_length=7, choices=Kind)
     state = models.CharField(max_length=7, choices=State, default=State.WAITING, db_index=True)
-    # What the worker does next: the kind's own work, or "preview" or "undo".
+    # What the worker does next: the kind's own work, or "preview", "update" or "undo".
     step = models.CharField(max_length=7)
     user = actor()
     language = models.CharField(max_length=10, default="en")
@@ -76,8 +76,10 @@ class FilePart(models.Model):
         HEAD = "head"  # the first rows, for the preview
         RESULT = "result"
         PROBLEMS = "problems"
-        DIGESTS = "digests"  # of imported rows that have no id
+        DIGESTS = "digests"  # of imported rows that have no id, each with its lead
+        CHANGES = "changes"  # the rows that differ from their stored leads
         REPLACED = "replaced"  # the values that an import overwrote
+        TERMS = "terms"  # the ids of the lexicon terms that an import added
 
     job = models.ForeignKey(Job, models.CASCADE, related_name="parts")
     role = models.CharField(max_length=8, choices=Role)

@@ -17,6 +17,7 @@ from classifier.search import listing, related
 from classifier.services import Refusal
 from classifier.services.checking import checks
 from classifier.services.jobs import steps
+from classifier.services.jobs.records.exports import ExportOptions
 from classifier.services.privacy import guesses, masking
 from classifier.services.review import queue
 from classifier.services.review.timeline import timeline
@@ -54,9 +55,10 @@ def export(request: Any, kind: str) -> HttpResponseBase:
     filters = form.filters(request.user)
     leads = listing.all_matches(filters)
     if kind == "xlsx" and exporting.has_more_than(leads, _QUICK_WORKBOOK_ROWS):
-        chosen = exporting.FILTERS.dump_python(filters, mode="json")
-        return redirect(steps.start(Job.Kind.EXPORT, request.user, is_quick=False, filters=chosen))
-    return table_response("leads", kind, exporting.HEADER, exporting.rows(leads, request.user))
+        options = ExportOptions(filters)
+        return redirect(steps.start(Job.Kind.EXPORT, request.user, is_quick=False, options=options))
+    table = exporting.Export(leads, request.user)
+    return table_response("leads", kind, table.header, table.rows())
 
 
 def lead_context(user: Any, lead: Lead) -> dict[str, Any]:

@@ -27,6 +27,7 @@ class Command(base.Command):
         )
         leads, kind = listing.all_matches(filters), writing.kind_of(options["file"].name)
         exporting.check_fits(leads, kind)
+        export = exporting.Export(leads)
         with writing.replacing(options["file"]) as file:
-            writing.write(file, kind, exporting.HEADER, exporting.rows(leads))
+            writing.write(file, kind, export.header, export.rows())
         self.stdout.write(f"Wrote {options['file']}.")

@@ -1,5 +1,6 @@
 """Holding a job while it runs."""
 
+import random
 import secrets
 import threading
 import time
@@ -10,7 +11,7 @@ from datetime import timedelta
 from typing import Any
 
 from django.db import DatabaseError, connection
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from classifier.models import Job, typed_json
@@ -46,6 +47,18 @@ class Run:
             if self._on_progress:
                 self._on_progress(phase, done, total)
 
+    def take_turn(self, phases: tuple[str, ...]) -> None:
+        """Enter the first of these phases once no other import is in any. Leaving them ends the turn.
+
+        Each says that it is in before it looks, so of two that come at once, at least one steps back.
+        """
+        while True:
+            self.progress(phases[0])
+            if not _running_imports().filter(phase__in=phases).exclude(pk=self.job.pk).exists():
+                return
+            self.progress("turn")
+            time.sleep(random.uniform(0.1, 1))
+
     def note(self, outcome: Outcome, **fields: Any) -> None:
         """Save the outcome so far. What a subclass of its type has noted stays."""
         self.save(outcome=self.job.outcome | typed_json.dump(outcome), **fields)
@@ -54,8 +67,8 @@ class Run:
         self.note(replace(self.job.outcome_as(Outcome), question=question))
         self.finish(Job.State.ASKING)
 
-    def finish(self, state: str = Job.State.DONE, **outcome: Any) -> None:
-        self.save(state=state, outcome=self.job.outcome | outcome, attempts=0)
+    def finish(self, state: str = Job.State.DONE) -> None:
+        self.save(state=state, attempts=0)
 
     @contextmanager
     def kept_alive(self) -> Iterator[None]:
@@ -95,7 +108,9 @@ def take_next() -> Run | None:
     return take(job) if job else None
 
 
+def _running_imports() -> QuerySet[Job]:
+    return Job.objects.filter(step=Job.Kind.IMPORT, state=Job.State.RUNNING, lease_until__gt=timezone.now())
+
+
 def an_import_is_running() -> bool:
-    return Job.objects.filter(
-        step=Job.Kind.IMPORT, state=Job.State.RUNNING, lease_until__gt=timezone.now()
-    ).exists()
+    return _running_imports().exists()

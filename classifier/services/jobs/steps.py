@@ -12,12 +12,13 @@ from django.utils.translation import gettext as _
 
 from classifier.files import FileError, sheets
 from classifier.models import FilePart, Job, typed_json
+from classifier.services import Refusal
 from classifier.services.jobs import leases, stored_files
 from classifier.services.jobs.records import Outcome
 from classifier.services.jobs.records.files import FileOptions
 
 logger = logging.getLogger("leadcheck.jobs")
-PREVIEW, UNDO = "preview", "undo"
+PREVIEW, UPDATE, UNDO = "preview", "update", "undo"
 # Work on a file this small is over before a progress bar would appear, so the request does it.
 QUICK_BYTES = 100_000
 _MAX_ATTEMPTS = 5
@@ -25,20 +26,21 @@ _MAX_ATTEMPTS = 5
 
 def _do_step(run: leases.Run, path: Path | None) -> None:
     # Imported here, so that a command loads only the step it runs.
-    from classifier.services.transfer import file_scoring, importing, lead_files, lexicon
+    from classifier.services.transfer import file_scoring, importing, lexicon, previews
 
     on_files = {
-        PREVIEW: lead_files.prepare_preview,
+        PREVIEW: previews.prepare,
         Job.Kind.IMPORT: importing.import_file,
         Job.Kind.SCORE: file_scoring.score_file,
         Job.Kind.LEXICON: lexicon.import_file,
     }
     if run.job.step not in on_files:
         from classifier.services.privacy import erasure
-        from classifier.services.transfer import exporting
+        from classifier.services.transfer import exporting, revising
 
         others = {
-            UNDO: importing.undo_import,
+            UPDATE: revising.update,
+            UNDO: revising.undo,
             Job.Kind.EXPORT: exporting.export_workbook,
             Job.Kind.ERASE: erasure.erase,
         }
@@ -63,7 +65,7 @@ def execute(run: leases.Run, path: Path | None = None) -> None:
                         _("The work was cut off several times. The server may be short of memory.")
                     )
                 _do_step(run, path)
-            except FileError as error:
+            except (FileError, Refusal) as error:
                 run.save(state=Job.State.FAILED, error=str(error).replace("\0", "␀"))
             except (leases.LostJob, OperationalError):
                 raise  # the lease runs out, and the job is taken up again
@@ -93,9 +95,8 @@ def schedule(job: Job, step: str, is_quick: bool, **fields: Any) -> None:
             execute(run)
 
 
-def start(kind: str, user: Any, is_quick: bool, options: Any = None, **untyped: Any) -> Job:
-    stored = typed_json.dump(options) if options else untyped
-    job = Job.objects.create(kind=kind, user=user, state=Job.State.ASKING, options=stored)
+def start(kind: str, user: Any, is_quick: bool, options: Any) -> Job:
+    job = Job.objects.create(kind=kind, user=user, state=Job.State.ASKING, options=typed_json.dump(options))
     schedule(job, kind, is_quick)
     return job
 
@@ -115,33 +116,29 @@ def upload(kind: str, user: Any, name: str, size: int, file: IO[bytes]) -> Job:
     return job
 
 
-def answer(job: Job, options: FileOptions | None = None, **untyped: Any) -> None:
-    """Go on with the user's answers. A finished import goes through its file again."""
-    fields: dict[str, Any] = {"options": typed_json.dump(options) if options else job.options | untyped}
-    if job.state == Job.State.DONE:
-        # Its rows without ids are all stored, and must not be taken for new ones.
-        fields["options"] |= {"ids_only": True}
-        fields |= {"rows_stored": 0, "outcome": job.outcome | {"counts": {}, "changes": []}}
-    schedule(job, job.kind, job.size <= QUICK_BYTES, **fields)
+def answer(job: Job, options: FileOptions) -> None:
+    """Go on with the user's answers."""
+    revise(job, job.kind, options)
 
 
-def undo(job: Job, user: Any) -> None:
-    schedule(job, UNDO, job.size <= QUICK_BYTES, options=job.options | {"undone_by": user.pk})
+def revise(job: Job, step: str, options: FileOptions) -> None:
+    """Run a step with new options, such as the update or the undo of a finished job."""
+    schedule(job, step, job.size <= QUICK_BYTES, options=typed_json.dump(options))
 
 
-def run_from_command(kind: str, path: Path, options: Any, on_progress: leases.Progress) -> Job:
+def run_from_command(kind: str, path: Path, options: FileOptions, on_progress: leases.Progress) -> Job:
     """The same file with the same options resumes where a killed run stopped."""
-    options = options if isinstance(options, dict) else typed_json.dump(options)
+    stored = typed_json.dump(options)
     sheets.is_workbook(path)  # refuses a missing or oversized file before it is hashed
     with path.open("rb") as file:
-        digest = hashlib.file_digest(file, lambda: hashlib.sha256(json.dumps([kind, options]).encode()))
+        digest = hashlib.file_digest(file, lambda: hashlib.sha256(json.dumps([kind, stored]).encode()))
     key = digest.hexdigest()
     job = Job.objects.filter(command_key=key, state=Job.State.RUNNING).first() or Job.objects.create(
         kind=kind,
         step=kind,
         name=path.name.encode(errors="replace").decode()[:255],
         size=path.stat().st_size,
-        options=options,
+        options=stored,
         command_key=key,
         language=translation.get_language() or "en",
     )

@@ -1,44 +1,80 @@
 """Leads as rows that import again unchanged."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 from django.db.models import QuerySet
 from django.utils import timezone
-from pydantic import TypeAdapter
 
-from classifier.evidence.batch import Facts
-from classifier.evidence.flags import FLAGS
-from classifier.fields import PUBLIC_FIELDS
-from classifier.files import limits, writing
+from classifier import scratch
+from classifier.fields import FIELDS, Field, Type
+from classifier.files import lead_cells, limits, references, writing
 from classifier.files.headers import DERIVED, REFERENCE
 from classifier.models import FilePart, Lead, Settings, sql
 from classifier.models.derivation import GIVEN
+from classifier.models.site_fields import site_fields
 from classifier.search import listing
 from classifier.services.jobs import leases, stored_files
-from classifier.services.privacy.masking import masked_facts
-from classifier.services.site.roles import sees_phones
-from classifier.services.transfer import repeats
+from classifier.services.jobs.records.exports import ExportOptions, ExportOutcome
+from classifier.services.privacy.masking import masker_for
 
-HEADER = (*PUBLIC_FIELDS, "verdict", "p_fake", DERIVED, REFERENCE)
-FILTERS = TypeAdapter(listing.Filters)
-_WORDS: dict[Any, str] = {True: "yes", False: "no", None: "unknown"}
-_READ = ("id", *PUBLIC_FIELDS, "fields", *GIVEN.values(), "verdict", "p_fake", "submitted_by")
+_SCORE = ("verdict", "p_fake")
+_READ = ("id", *lead_cells.STORED, *_SCORE, "submitted_by")
 
 
-def rows(leads: QuerySet[Lead], user: Any = None) -> Iterator[tuple[Any, ...]]:
-    """Oldest first, a page at a time. Without a user, nothing is masked."""
-    site_id, zone = Settings.load().site_id, timezone.get_default_timezone()
-    sees_all = user is None or sees_phones(user, None)
-    for page in sql.pages(leads.values(*_READ)):
-        for lead in page:
-            if not (sees_all or sees_phones(user, lead["submitted_by"])):
-                lead |= masked_facts(Facts._make(map(lead.get, Facts._fields)))._asdict()
-            lead["posted_at"] = lead["posted_at"] and lead["posted_at"].astimezone(zone).isoformat(" ")
-            lead |= {flag: _WORDS[lead[flag]] for flag in FLAGS}
-            lead[DERIVED] = " ".join(flag for flag, given in GIVEN.items() if lead[given] is False)
-            lead[REFERENCE] = repeats.reference(site_id, lead["id"])
-            yield tuple(map(lead.get, HEADER))
+def _written(leads: lead_cells.Columns, field: Field) -> Sequence[Any]:
+    if field.key:
+        return [own.get(field.key) for own in leads["fields"]]
+    column = leads[field.name]
+    match field.type:
+        case Type.YES_NO:
+            return lead_cells.texts(leads, field)
+        case Type.MOMENT:
+            zone = timezone.get_default_timezone()
+            return [moment and moment.astimezone(zone).isoformat(" ") for moment in column]
+        case Type.QUANTITY:
+            return [
+                typed or None if number is None else number
+                for number, typed in zip(column, leads["quantity_text"])
+            ]
+    return column
+
+
+def _derived_flags(leads: lead_cells.Columns) -> list[str]:
+    rows = list(zip(*[leads[given] for given in GIVEN.values()]))
+    named = {row: " ".join(flag for flag, given in zip(GIVEN, row) if given is False) for row in set(rows)}
+    return [named[row] for row in rows]
+
+
+def _as_seen_by(user: Any, lead: dict[str, Any]) -> dict[str, Any]:
+    masker = masker_for(user, lead["submitted_by"])
+    return masker.values(lead) if masker else lead
+
+
+@dataclass(frozen=True)
+class Export:
+    leads: QuerySet[Lead]
+    user: Any = None  # without one, nothing is masked
+    own_fields: tuple[Field, ...] = field(default_factory=site_fields)
+
+    @property
+    def header(self) -> tuple[str, ...]:
+        return *(field.name for field in (*FIELDS, *self.own_fields)), *_SCORE, DERIVED, REFERENCE
+
+    def rows(self) -> Iterator[tuple[Any, ...]]:
+        """Oldest first, a page at a time."""
+        site_id, fields = Settings.load().site_id, (*FIELDS, *self.own_fields)
+        for page in sql.pages(self.leads.values(*_READ)):
+            whole = leads = lead_cells.columns_of(page, _READ)
+            if masker_for(self.user):
+                leads = lead_cells.columns_of([_as_seen_by(self.user, lead) for lead in page], _READ)
+            yield from zip(
+                *[_written(leads, field) for field in fields],
+                *[leads[name] for name in _SCORE],
+                _derived_flags(leads),
+                references.write(site_id, whole, leads, fields),
+            )
 
 
 def has_more_than(leads: QuerySet[Lead], count: int) -> bool:
@@ -51,16 +87,17 @@ def check_fits(leads: QuerySet[Lead], kind: str) -> None:
 
 
 def export_workbook(run: leases.Run) -> None:
-    leads = listing.all_matches(FILTERS.validate_python(run.job.options["filters"]))
+    leads = listing.all_matches(run.job.options_as(ExportOptions).filters)
     check_fits(leads, "xlsx")
-    total = leads.count()
+    export, total = Export(leads, run.job.user), leads.count()
 
     def counted() -> Iterator[tuple[Any, ...]]:
-        for done, row in enumerate(rows(leads, run.job.user)):
+        for done, row in enumerate(export.rows()):
             run.progress("writing", done, total)
             yield row
 
-    with stored_files.scratch_file() as file:
-        writing.write(file, "xlsx", HEADER, counted())
+    with scratch.file() as file:
+        writing.write(file, "xlsx", export.header, counted())
         stored_files.store_file(run.job, FilePart.Role.RESULT, file)
-    run.finish(rows=total, result_name="leads.xlsx")
+    run.note(ExportOutcome(rows=total, result_name="leads.xlsx"))
+    run.finish()

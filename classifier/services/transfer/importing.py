@@ -2,32 +2,35 @@
 
 import json
 from collections import Counter
-from functools import cache
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
-from django.core.serializers.json import DjangoJSONEncoder
 from django.db import IntegrityError, connection, transaction
-from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from classifier.evidence.flags import DERIVED_FROM
-from classifier.fields import PUBLIC_FIELDS
-from classifier.files import FileError, layout
-from classifier.files.reading import Chunk, Reader
+from classifier.fields import BY_NAME
+from classifier.files import FileError, lead_cells
+from classifier.files.reading import Chunk
 from classifier.files.validation import Validated
 from classifier.learning import weights
 from classifier.learning.second_process import SecondLearner
-from classifier.models import FilePart, Job, LabelAction, Lead, Settings, sql
+from classifier.models import FilePart, Job, Label, LabelAction, Lead, Origin, sql
 from classifier.services.checking import rescoring
 from classifier.services.jobs import leases, stored_files
-from classifier.services.review import labels
+from classifier.services.jobs.records.imports import ImportOptions, ImportOutcome
+from classifier.services.privacy import guesses, suppression
 from classifier.services.site.roles import Role, role_of
-from classifier.services.transfer import lead_files, repeats
+from classifier.services.transfer import differences, lead_files, repeats, updating
+from classifier.services.transfer.differences import Fate
+from classifier.services.transfer.matching import Matcher, Matches
+from classifier.services.transfer.merging import Merger
 
-_GIVEN = tuple(f"{flag}_given" for flag in DERIVED_FROM)
-_CHANGES_LISTED = 100
 _ROWS_WORTH_A_SECOND_LEARNER = 25_000
+_OVERLAP_LISTED = 20
+# From looking for repeats until the last row is stored, or two imports of one file would both find none.
+_TURN = ("matching", "storing")
 
 
 def may_label(job: Job) -> bool:
@@ -35,94 +38,96 @@ def may_label(job: Job) -> bool:
     return job.user is None or role_of(job.user) == Role.ADMIN
 
 
+def fates_taken(update: bool, overwrite: bool) -> tuple[Fate, ...]:
+    return (Fate.CHANGED,) * update + (Fate.CONFLICT,) * overwrite
+
+
+def _classes_given(validated: Validated, matcher: Matcher) -> set[str]:
+    """The labels that the file brings. Those that an export took from here say nothing of the new ones."""
+    found: set[str] = set()
+    for chunk in validated.good_chunks() if "label" in validated.reader.places else ():
+        exported = matcher.exported(chunk)
+        found.update(
+            label
+            for index, label in enumerate(chunk.columns["label"])
+            if label and not (index in exported and exported[index].stated(BY_NAME["label"], label))
+        )
+        if len(found) == len(Label):
+            break
+    return found
+
+
+@dataclass(frozen=True)
 class _Importer:
-    def __init__(self, run: leases.Run, validated: Validated, overlap: repeats.Overlap, site_id: str) -> None:
-        self.run, self.job, self.overlap, self.site_id = run, run.job, overlap, site_id
-        self.in_file = set(validated.reader.places)
-        self.updates = bool(self.job.options.get("update")) and may_label(self.job)
-        if "action" not in self.job.outcome:
-            action = LabelAction.objects.create(user=self.job.user, source=LabelAction.Source.IMPORT)
-            run.save(outcome=self.job.outcome | {"action": action.pk})
-        self.action_id: int = self.job.outcome["action"]
+    run: leases.Run
+    options: ImportOptions
+    merger: Merger
+    repeated: dict[int, int]  # by row number, the leads of the rows without an id that came before
+    rule: updating.Rule
+    action: LabelAction
+    erased: suppression.Erased = field(default_factory=suppression.Erased)
 
-    def _is_repeat(self, number: int) -> bool:
-        if self.job.options.get("ids_only"):
-            return True
-        if self.job.options.get("overlap") == "keep":
-            return False
-        return self.overlap.same_as is not None or number in self.overlap.numbers
+    @cached_property
+    def _keys(self) -> list[str]:
+        return [own.key for own in self.merger.matcher.fields if own.key]
 
-    def _insert(self, chunk: Chunk) -> None:
-        columns, size = chunk.columns, len(chunk.numbers)
-        adapt = cache(connection.ops.adapt_datetimefield_value)
-        values: dict[str, list[Any]] = {name: columns[name] for name in (*PUBLIC_FIELDS, *_GIVEN)} | {
+    def _rows_to_insert(self, chunk: Chunk) -> dict[str, list[Any]]:
+        size, chunk = len(chunk.numbers), replace(chunk, columns=dict(chunk.columns))
+        lead_files.derive_missing_flags(chunk)
+        columns, adapt = chunk.columns, cache(connection.ops.adapt_datetimefield_value)
+        values: dict[str, list[Any]] = {name: columns[name] for name in lead_cells.STORED} | {
             "external_id": [key or None for key in columns["external_id"]],
             "posted_at": list(map(adapt, columns["posted_at"])),
-            "label_action_id": [label and self.action_id for label in columns["label"]],
-            "imported_by_id": [self.job.pk] * size,
-            "submitted_by_id": [self.job.user_id] * size,
+            "fields": list(map(json.dumps, columns["fields"])) if self._keys else [],
+            "quantity_text": columns["quantity_text"] if any(columns["quantity_text"]) else [],
+            "label_action_id": [label and self.action.pk for label in columns["label"]],
+            "label_origin": [label and self.rule.origin for label in columns["label"]],
+            "imported_by_id": [self.run.job.pk] * size,
+            "submitted_by_id": [self.run.job.user_id] * size,
         }
-        # A column of nothing but NULLs is quicker left to its default.
-        values = {name: column for name, column in values.items() if column.count(None) < size}
+        # A column that says nothing is quicker left to its default.
+        return {name: column for name, column in values.items() if column.count(None) < len(column)}
+
+    def _insert(self, chunk: Chunk, values: dict[str, list[Any]]) -> None:
+        """`chunk` has the rows as the file does, which is how they will come again."""
         sql.insert(Lead._meta.db_table, list(values), zip(*values.values()))
+        if unnamed := [index for index, key in enumerate(chunk.columns["external_id"]) if not key]:
+            newest = Lead.objects.filter(imported_by=self.run.job).order_by("-id")[: len(chunk.numbers)]
+            ids = list(newest.values_list("id", flat=True))[::-1]
+            digests = repeats.digests(chunk.only(unnamed), self._keys)
+            repeats.remember(self.run.job, digests, [ids[index] for index in unnamed])
 
-    def _update(self, chunk: Chunk, index: int, lead_id: int, fields: list[str]) -> dict[str, Any]:
-        """Returns what undo needs."""
-        lead = Lead.objects.select_for_update().get(pk=lead_id)
-        kept = {*fields, *DERIVED_FROM, *_GIVEN}
-        before = {name: getattr(lead, name) for name in kept}
-        for name in fields:
-            setattr(lead, name, chunk.columns[name][index])
-            if name in DERIVED_FROM:
-                setattr(lead, f"{name}_given", chunk.columns[f"{name}_given"][index])
-        if "label" in fields:
-            lead.label_action_id = self.action_id
-        lead.save()
-        return {"id": lead_id, "revision": lead.revision + 1, "before": before}
+    def _complete_picked(self, chunk: Chunk, matches: Matches, repeated: dict[int, int]) -> None:
+        """Labels that came picked count in full once a whole history holds them. An export is not one."""
+        is_history = self.rule.origin == Origin.COMPLETE and not self.merger.matcher.is_export
+        if is_history or self.options.complete:
+            leads = [key for i, key in (matches.leads | repeated).items() if chunk.columns["label"][i]]
+            updating.mark_complete(self.run.job, leads)
 
-    def store(self, chunk: Chunk, rows_stored: int) -> None:
-        stored = repeats.stored_leads(chunk, self.site_id)
-        ids = chunk.columns["external_id"]
-        fresh = [
-            i
-            for i, number in enumerate(chunk.numbers)
-            if i not in stored and (ids[i] or not self._is_repeat(number))
-        ]
-        changes = {
-            i: fields
-            for i, lead in stored.items()
-            if (fields := repeats.changed_fields(chunk, i, lead, self.in_file))
+    def store(self, as_read: Chunk, rows_stored: int) -> None:
+        columns, erased = self.erased.cleaned(as_read.columns)
+        chunk = replace(as_read, columns=columns)
+        job, matches = self.run.job, self.merger.matcher.match(chunk)
+        repeated = {
+            i: self.repeated[number] for i, number in enumerate(chunk.numbers) if number in self.repeated
         }
+        comparison = self.merger.compare(chunk, matches, repeated)
+        placed = {*matches.leads, *matches.exported, *repeated}
+        fresh = [] if self.merger.labels_only else [i for i in range(len(chunk.numbers)) if i not in placed]
         new = chunk.only(fresh)
-        digests, telling = repeats.row_digests(
-            new.only([i for i, key in enumerate(new.columns["external_id"]) if not key])
-        )
-        # Derived after the digests, which must not depend on the lexicon, and on a copy, for a second try.
-        new = Chunk(
-            new.numbers, new.columns | {flag: list(new.columns[flag]) for flag in DERIVED_FROM}, [], []
-        )
-        lead_files.derive_missing_flags(new)
-
-        counts = Counter(self.job.outcome.get("counts", {}))
-        counts.update(added=len(fresh), known=len(ids) - len(fresh) - len(changes))
-        counts["updated" if self.updates else "changed"] += len(changes)
-        listed = [
-            [chunk.numbers[i], stored[i]["id"], ids[i], fields] for i, fields in sorted(changes.items())
-        ]
-        listed = (self.job.outcome.get("changes", []) + listed)[:_CHANGES_LISTED]
+        values = self._rows_to_insert(new)
+        counts = comparison.remarks + Counter(label or "unlabelled" for label in new.columns["label"])
+        counts["added"], counts["erased"] = len(fresh), len(erased)
+        counts["known"] = len(chunk.numbers) - len(new.numbers) - len(comparison.differences)
         with transaction.atomic():
-            if fresh:
-                self._insert(new)
-            if telling.any():
-                stored_files.store_blocks(self.job, FilePart.Role.DIGESTS, [digests[telling].tobytes()])
-            if self.updates and changes:
-                replaced = [self._update(chunk, i, stored[i]["id"], fields) for i, fields in changes.items()]
-                stored_files.store_blocks(
-                    self.job, FilePart.Role.REPLACED, [json.dumps(replaced, cls=DjangoJSONEncoder).encode()]
-                )
-            self.run.save(
-                rows_stored=rows_stored, outcome=self.job.outcome | {"counts": counts, "changes": listed}
-            )
+            if new.numbers:
+                self._insert(as_read.only(fresh) if erased else new, values)
+            if rows := updating.apply(job, comparison.differences, self.rule):
+                stored_files.store_blocks(job, FilePart.Role.CHANGES, [differences.encode(rows)])
+            self._complete_picked(chunk, matches, repeated)
+            outcome = job.outcome_as(ImportOutcome)
+            tally = outcome.counts.plus(counts + differences.counted(rows))
+            self.run.note(replace(outcome, counts=tally), rows_stored=rows_stored)
 
 
 def settle_model(run: leases.Run) -> None:
@@ -148,10 +153,35 @@ def _store_all(run: leases.Run, validated: Validated, importer: _Importer) -> No
                 second.keep_learning()
 
 
+def _survey(run: leases.Run, validated: Validated, options: ImportOptions) -> tuple[Matcher, repeats.Overlap]:
+    """Find what is already stored, and note it."""
+    reader, matcher = validated.reader, Matcher(validated, may_restore=not options.update)
+    keys, overlap = tuple(sorted(own.key for own in reader.site_fields)), repeats.Overlap()
+    if not reader.labels_only and next(matcher.unidentified(), None):
+        run.take_turn(_TURN)
+        overlap = repeats.find_overlap(matcher.unidentified(), run.job, keys)
+    if options.overlap == "keep":
+        overlap = repeats.Overlap(digest=overlap.digest)
+    classes = len(_classes_given(validated, matcher))
+    origin = Origin.COMPLETE if options.complete or classes == len(Label) else Origin.PICKED
+    outcome = replace(
+        run.job.outcome_as(ImportOutcome),
+        repeats=validated.repeats,
+        labels_only=reader.labels_only,
+        origin=origin.value if classes or options.complete else "",
+        field_keys=keys,
+        same_as=overlap.same_as,
+        overlap=len(overlap.leads),
+        overlap_rows=tuple(sorted(overlap.leads)[:_OVERLAP_LISTED]),
+    )
+    run.note(outcome)
+    return matcher, overlap
+
+
 def import_file(run: leases.Run, path: Path) -> None:
-    job, options = run.job, lead_files.options_of(run.job)
+    job, options = run.job, run.job.options_as(ImportOptions)
     run.progress("opening")
-    reader = Reader(layout.find_table(path, options), options)
+    reader = lead_files.open_reader(path, options.reading, lambda rows: run.progress("checking", rows))
     with Validated(
         reader, lambda rows: run.progress("checking", rows), keep_cells=False, unique_ids=True
     ) as validated:
@@ -159,41 +189,26 @@ def import_file(run: leases.Run, path: Path) -> None:
             raise FileError(_("Only admins import labels. Leave the label column unused."))
         if lead_files.note_problems(run, validated):
             return
-        site_id = Settings.load().site_id
-        overlap = repeats.find_overlap(validated, job, site_id)
-        if overlap.numbers and not overlap.same_as and not job.options.get("overlap"):
-            rows = sorted(overlap.numbers)
-            run.finish(Job.State.ASKING, question="overlap", overlap=len(rows), overlap_rows=rows[:20])
+        guesses.charge_columns(job.user, (chunk.columns for chunk in validated.chunks()))
+        matcher, overlap = _survey(run, validated, options)
+        is_settled = overlap.same_as or (overlap.is_whole and options.update) or job.rows_stored
+        if overlap.leads and not (options.overlap or is_settled):
+            run.ask("overlap")
             return
-        _store_all(run, validated, _Importer(run, validated, overlap, site_id))
+        if lead_files.add_fields(run, validated):
+            matcher, overlap = _survey(run, validated, options)
+        # A list of labels has no changes but its conflicts, so to update from one is to overwrite.
+        fates = fates_taken(options.update, options.overwrite or (options.update and reader.labels_only))
+        origin = job.outcome_as(ImportOutcome).origin
+        importer = _Importer(
+            run,
+            options,
+            Merger(matcher, reader.labels_only, is_csv=bool(reader.table.sheet.separator)),
+            overlap.leads,
+            updating.Rule(job.user_id, origin, fates, fills_labels=reader.labels_only),
+            LabelAction.objects.create(user=job.user, source=LabelAction.Source.IMPORT),
+        )
+        _store_all(run, validated, importer)
     settle_model(run)
-    run.save(rows_digest="" if overlap.same_as else overlap.digest)
-    run.finish(repeats=validated.repeats, same_as=overlap.same_as and overlap.same_as.pk)
-
-
-def can_be_undone(job: Job) -> bool:
-    """Also an import that failed or was cut off part of the way."""
-    is_cut_off = bool(job.command_key and job.lease_until and job.lease_until < timezone.now())
-    has_stopped = job.state in (Job.State.DONE, Job.State.FAILED) or (job.is_busy and is_cut_off)
-    return job.kind == Job.Kind.IMPORT and job.rows_stored > 0 and has_stopped
-
-
-def undo_import(run: leases.Run) -> None:
-    """Leads that someone has changed since the import are kept as they now are."""
-    job, kept = run.job, 0
-    action = LabelAction.objects.create(user_id=job.options.get("undone_by"), source=LabelAction.Source.UNDO)
-    for block in stored_files.blocks(job, FilePart.Role.REPLACED):
-        with transaction.atomic():
-            for entry in json.loads(block):
-                untouched = Lead.objects.filter(pk=entry["id"], revision=entry["revision"])
-                attribution = {"label_action": action} if "label" in entry["before"] else {}
-                kept += not untouched.update(**entry["before"], **attribution)
-    added = Lead.objects.filter(imported_by=job)
-    total, done, last_id = added.count(), 0, 0
-    while ids := list(added.filter(pk__gt=last_id).order_by("id").values_list("id", flat=True)[:1000]):
-        run.progress("removing", done, total)
-        labels.delete(Lead.objects.filter(pk__in=ids, revision=0), action.user_id)
-        done, last_id = done + len(ids), ids[-1]
-    job.parts.filter(role__in=[FilePart.Role.DIGESTS, FilePart.Role.REPLACED]).delete()
-    settle_model(run)
-    run.finish(Job.State.UNDONE, kept=kept + added.count())
+    run.save(rows_digest=overlap.digest)
+    run.finish()
