@@ -7,13 +7,12 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path, reverse
 
 from classifier.forms.erasure import EraseForm
-from classifier.models import Job, Lead
+from classifier.models import Job
 from classifier.services.jobs import steps
 from classifier.services.jobs.records.erasure import ErasureOptions, ErasureOutcome
+from classifier.services.privacy import erasure
 from classifier.services.site.roles import Role
 from classifier.views.access import needs
-
-_QUICK_ERASURE_LEADS = 2000
 
 
 def _outcome_page(request: Any, job_id: str) -> HttpResponse:
@@ -35,8 +34,7 @@ def erase(request: Any) -> HttpResponse:
     form = EraseForm(request.POST if request.method == "POST" else None)
     if not form.is_valid():
         return render(request, "erasure/form.html", {"form": form})
-    is_quick = not Lead.objects.order_by()[_QUICK_ERASURE_LEADS:].exists()
-    job = steps.start(Job.Kind.ERASE, request.user, is_quick, form.options())
+    job = steps.start(Job.Kind.ERASE, request.user, erasure.is_quick(), form.options())
     return redirect(f"{reverse('erase')}?job={job.pk}")
 
 

@@ -4,6 +4,8 @@ from collections import Counter
 from dataclasses import replace
 
 from django.db import transaction
+from django.db.models import Sum
+from django.db.models.functions import Length
 from django.utils.translation import gettext as _
 
 from classifier import scratch
@@ -12,7 +14,7 @@ from classifier.evidence.folding import fold
 from classifier.evidence.placeholders import is_placeholder
 from classifier.fields import Field
 from classifier.learning import learner
-from classifier.models import Chore, Job, Settings, sql
+from classifier.models import Chore, FilePart, Job, Lead, LexiconTerm, Settings, sql
 from classifier.models.site_fields import site_fields
 from classifier.search import index
 from classifier.services import Refusal
@@ -27,6 +29,14 @@ from classifier.services.transfer import importing
 
 _SAMPLES = 5
 _SHORTEST_NUMBER = 7
+_QUICK_ROWS, _QUICK_BYTES = 2000, 1_000_000
+
+
+def is_quick() -> bool:
+    """Whether the site is so small that a request can search all of it."""
+    if any(sql.has_more_than(model._meta.db_table, _QUICK_ROWS) for model in (Lead, LexiconTerm)):
+        return False
+    return bool(FilePart.objects.aggregate(size=Sum(Length("data"), default=0))["size"] <= _QUICK_BYTES)
 
 
 def identifying_fields() -> list[Field]:

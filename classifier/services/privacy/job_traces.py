@@ -4,6 +4,7 @@ import json
 import logging
 from collections.abc import Iterator
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from django.db import DatabaseError
@@ -11,11 +12,12 @@ from django.utils.translation import gettext as _
 
 from classifier.evidence.placeholders import ERASED
 from classifier.files import values
-from classifier.files.sheets import open_sheets
+from classifier.files.sheets import Sheet, open_sheets
 from classifier.models import FilePart, Job, sql
 from classifier.services.jobs import stored_files
 from classifier.services.jobs.leases import Progress
 from classifier.services.jobs.records.erasure import Place
+from classifier.services.jobs.records.files import FileOptions
 from classifier.services.privacy.subject import Subject
 from classifier.services.privacy.traces import Trace, sample
 
@@ -47,13 +49,22 @@ def _without(subject: Subject, data: Any) -> Any:
     return ERASED if isinstance(data, str) and subject.is_in(data) else data
 
 
+def _sheets(job: Job, role: str, path: Path) -> list[Sheet]:
+    """All of a workbook. A text file is read once, under the separator that parts it into the most cells."""
+    encoding = job.options_as(FileOptions).reading.encoding if role == FilePart.Role.UPLOAD else "utf-8"
+    sheets = open_sheets(path, hidden_too=True, encoding=encoding)
+    if sheets and sheets[0].separator:
+        return [max(sheets, key=lambda sheet: sum(len(cells) for _number, cells in sheet.head))]
+    return sheets
+
+
 def _file_holds(subject: Subject, job: Job, role: str) -> bool:
     if role not in _SHEETS:
         return any(_holds(subject, json.loads(block)) for block in stored_files.blocks(job, role))
     with stored_files.on_disk(job, role) as path:
-        sheets = open_sheets(path, hidden_too=True)
-        return any(subject.is_in(sheet.name) for sheet in sheets) or any(
-            _holds(subject, row) for sheet in sheets for row in sheet.rows()
+        return any(
+            subject.is_in(sheet.name) or any(_holds(subject, row) for row in sheet.rows())
+            for sheet in _sheets(job, role, path)
         )
 
 

@@ -206,9 +206,15 @@ def test_a_stored_file_that_cannot_be_read_is_deleted(admin, monkeypatch):
 
 
 def test_files_without_the_contact_are_kept(admin):
-    job = go_through(admin, b"product,phone\nvalve,13711112222\n", "score")
+    job = go_through(admin, b'product,phone\n"valve, brass",13711112222\n', "score")
     erase("--phone", "13912345678")
     assert admin.get(job + "result/").status_code == 200
+
+
+def test_a_file_is_searched_in_the_encoding_that_its_job_chose(admin):
+    job = Job.objects.create(kind="score", state="done", options={"reading": {"encoding": "big5"}})
+    FilePart.objects.create(job=job, role="upload", data="product,company\npump,宏達\n".encode("big5"))
+    assert "1  Stored files: deleted" in erase("--name", "宏达")
 
 
 def test_what_is_left_is_reported(admin):
