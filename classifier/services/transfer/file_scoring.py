@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -20,8 +21,7 @@ from classifier.services.checking import rescoring
 from classifier.services.checking.verdicts import Hit
 from classifier.services.jobs import leases, stored_files
 from classifier.services.jobs.records.files import ScoringOutcome
-from classifier.services.privacy.masking import masked_hit
-from classifier.services.site.roles import sees_phones
+from classifier.services.privacy import guesses, masking
 from classifier.services.transfer import lead_files, reason_texts
 
 # Neither plays a part in a score, so a fault in them must not stop one.
@@ -126,7 +126,8 @@ def score_file(run: leases.Run, path: Path) -> None:
     ) as validated:
         if lead_files.note_problems(run, validated):
             return
-        shown = (lambda hit: hit) if sees_phones(job.user, None) else masked_hit
+        guesses.charge_columns(job.user, (chunk.columns for chunk in validated.chunks()))
+        shown = partial(masking.hit_for, job.user)
         table = scored(validated, True, lambda done: run.progress("scoring", done, validated.rows), shown)
         kind = "csv" if validated.reader.table.sheet.separator else "xlsx"
         with scratch.file() as file:
