@@ -40,7 +40,7 @@ def is_enough(targets: Collection[str]) -> bool:
 
 def _headed(name: str, names: Sequence[str]) -> list[int]:
     """A header spelled exactly so comes first: "Age (days)" is not "Age (years)"."""
-    for spelling in (fold, headers.simplified):
+    for spelling in (headers.spelling, headers.simplified):
         if found := [
             place for place, other in enumerate(names) if other and spelling(other) == spelling(name)
         ]:
@@ -78,18 +78,28 @@ def _chosen(names: Sequence[str], options: Options, site_fields: Sequence[Field]
     return chosen
 
 
+def _but_for_a_remark(header: str, by_spelling: dict[str, str]) -> str | None:
+    """The one site field whose name is this header with a remark, or this header without its own."""
+    if found := by_spelling.get(headers.spelling(headers.without_remark(header))):
+        return found
+    spelled = headers.spelling(header)
+    fitting = [
+        name for name in by_spelling.values() if headers.spelling(headers.without_remark(name)) == spelled
+    ]
+    return fitting[0] if len(fitting) == 1 else None
+
+
 def targets_of(names: Sequence[str], options: Options, site_fields: Sequence[Field] = ()) -> list[str]:
     """Each column's target, IGNORE where the user said so, or "".
 
     The user's choice beats a public name, which beats a site field's, which beats any other.
     """
     chosen = _chosen(names, options, site_fields)
-    exact = {fold(field.name): field.name for field in site_fields}
-    loose = {headers.simplified(field.name): field.name for field in site_fields}
+    exact = {headers.spelling(field.name): field.name for field in site_fields}
     for find in (
         lambda name: headers.PUBLIC_NAMES.get(headers.simplified(name)),
-        lambda name: exact.get(fold(name)),
-        lambda name: loose.get(headers.simplified(name) or "?"),
+        lambda name: exact.get(headers.spelling(name)),
+        lambda name: _but_for_a_remark(name, exact),
         headers.known,
     ):
         taken = set(chosen.values())

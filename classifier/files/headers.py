@@ -15,11 +15,25 @@ REASON = "reason"
 
 _REMARK = re.compile(r"[(\[【].*[)\]】]")
 _NOT_A_NAME = re.compile(r"[\W_]+")
+_SEPARATORS = re.compile(r"[\s_\-–—.,:;?!/'’()\[\]【】。、·]")
+
+
+def spelling(name: str) -> str:
+    """The same for two ways of writing one name. A unit in brackets, or a sign such as %, makes another.
+
+    >>> spelling("Account age (days)") == spelling("ACCOUNT_AGE_DAYS") != spelling("Account age (years)")
+    True
+    """
+    return _SEPARATORS.sub("", fold(name[:200]))
+
+
+def without_remark(name: str) -> str:
+    return _REMARK.sub("", fold(name[:200]))
 
 
 def simplified(name: str) -> str:
     """Without case, spacing, punctuation or a remark in brackets."""
-    return _NOT_A_NAME.sub("", _REMARK.sub("", fold(name[:200])))
+    return _NOT_A_NAME.sub("", without_remark(name))
 
 
 PUBLIC_NAMES = {simplified(field): field for field in (*PUBLIC_FIELDS, DERIVED, REFERENCE)}

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 
 from django.utils.translation import gettext as _
 
-from classifier.evidence.folding import fold
 from classifier.fields import MAX_SITE_FIELDS, Field, site_field
 from classifier.files import FileError, columns, headers
 from classifier.files.body import Body
@@ -43,16 +42,18 @@ def free_places(
 def _named_types(
     names: Sequence[str], options: Options, site_fields: Sequence[Field], name_fault: NameFault
 ) -> dict[int, str]:
-    existing, types = {fold(field.name): field for field in site_fields}, dict[int, str]()
+    existing, types = {headers.spelling(field.name): field for field in site_fields}, dict[int, str]()
     for column, kind in options.new_fields.items():
         name = names[place := columns.places_named(column, names)[0]]
-        if field := existing.get(fold(name)):
+        if field := existing.get(headers.spelling(name)):
             if field.type != kind:
                 message = _(
                     "The field “%(name)s” already exists, with another type. Change its type in admin."
                 )
                 raise FileError(message % {"name": name})
-        elif fault := name_fault(name, [*existing, *(names[other] for other in types)]):
+        elif fault := name_fault(
+            name, [*(own.name for own in site_fields), *(names[other] for other in types)]
+        ):
             raise FileError(fault)
         else:
             types[place] = kind

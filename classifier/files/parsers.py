@@ -52,7 +52,7 @@ def check_has_a_value(cell: Cell) -> None:
     if isinstance(cell, UncalculatedFormula):
         raise CellError(_("This formula was saved without its result. Open the file in Excel and save it."))
     if isinstance(cell, SpreadsheetError):
-        raise CellError(_("The spreadsheet shows an error in this cell."))
+        raise values.shown_error()
 
 
 class Parsers:

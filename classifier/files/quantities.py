@@ -20,6 +20,7 @@ _WORDS = r"((?:[^\d.,\-~至到](?:\D|(?<=m)[23]\b)*)?)"
 _IN_FIGURES = re.compile(rf"{_ABOUT}(\d(?:[\d.,'’ ]*[\d.])?|[.,]\d+)(e[+-]?\d{{1,3}})?{_WORDS}")
 _IN_CHARACTERS = re.compile(rf"{_ABOUT}((?:\d|{number_words.CHINESE})+){_WORDS}")
 _NEGATIVE = re.compile(r"[-−] ?\d[\d.,]*\D*")
+_SHOWN_ERROR = re.compile(r"#(?:n/a|[a-z/0]+[!?]|#+)")
 _SPELLINGS = {
     "point": re.compile(r"(?:[1-9]\d{0,2}(?:[,'’ ]\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3}|\d*)(?:\.\d*)?"),
     "comma": re.compile(r"(?:[1-9]\d{0,2}(?:[.'’ ]\d{3})+|\d*)(?:,\d+)?"),
@@ -69,6 +70,8 @@ def read(cell: Cell, marks: Convention) -> Quantity:
         # Only a small m after a space is the symbol for metres, and folding loses the difference.
         if (text := fold(re.sub(r" M\b", "M", typed))) in _NOT_GIVEN:
             return Quantity()
+        if _SHOWN_ERROR.fullmatch(text):
+            raise values.shown_error()
         number = -1 if _NEGATIVE.fullmatch(text) else _certain_number(text, marks)
     if number is None:
         return Quantity(text=typed)
@@ -80,20 +83,6 @@ def read(cell: Cell, marks: Convention) -> Quantity:
 def read_typed(cell: Cell) -> Quantity:
     """From a form or the API, where the decimal mark is a point in both languages."""
     return read(cell, Convention("point"))
-
-
-def _only_a_number(found: Quantity) -> float | None:
-    if found.text:
-        raise CellError(_("Write one quantity, such as 500, 1,200 pieces or 2万."))
-    return found.number
-
-
-def quantity(cell: Cell, marks: Convention) -> float | None:
-    return _only_a_number(read(cell, marks))
-
-
-def typed_quantity(cell: Cell) -> float | None:
-    return _only_a_number(read_typed(cell))
 
 
 def as_unambiguous_text(value: float) -> str:

@@ -17,6 +17,7 @@ _NOT_GIVEN = {"", "-", "--", "—", "/", "?", "n/a", "#n/a", "na", "null", "\\n"
 _NOT_GIVEN |= {"未知", "不详", "无"}
 _SIGNS = r"[$€£¥₹%]?"
 _NUMBER = re.compile(rf"([-−+]?){_SIGNS} ?([\d.,](?:[\d.,'’ ]*\d)?)(e[+-]?\d{{1,2}})? ?{_SIGNS}")
+_ACCOUNTANTS_MINUS = re.compile(r"^\((.+)\)$|^(.+)-$")
 # Already spelled as it is stored.
 _PLAIN = r"(?:-?[1-9]\d{0,27}(?:\.\d{0,27}[1-9])?|-?0\.\d{0,27}[1-9]|0)?"
 _PLAIN_COLUMN = re.compile(rf"(?:{_PLAIN}\n)*+", re.ASCII)
@@ -41,7 +42,8 @@ def number(cell: Cell, marks: Convention) -> str:
         return values.as_text(cell)
     if is_not_given(cell):
         return ""
-    match = _NUMBER.fullmatch(fold(values.unescaped(cell.strip())[:100]))
+    text = fold(values.unescaped(cell.strip())[:100])
+    match = _NUMBER.fullmatch(_ACCOUNTANTS_MINUS.sub(r"-\1\2", text))
     if match and re.search(r"\d", match[2]):
         size = quantities.in_figures(match[2], marks, match[3] or "", usual="point")
         if size is not None:

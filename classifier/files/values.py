@@ -73,6 +73,10 @@ def check_text(text: str, limit: int) -> None:
         raise masked_number()
 
 
+def shown_error() -> CellError:
+    return CellError(_("The spreadsheet shows an error in this cell."))
+
+
 def masked_number() -> CellError:
     return CellError(_("This holds a masked phone number. Use an export made by a reviewer or an admin."))
 

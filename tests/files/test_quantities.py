@@ -89,7 +89,7 @@ def test_what_could_be_a_multiplier_or_a_unit_is_refused(text):
         quantities.read_typed(text)
 
 
-@pytest.mark.parametrize("text", ["-5", "-5 pcs", "1.200", "1e99", "x" * 101, "a\0"])
+@pytest.mark.parametrize("text", ["-5", "-5 pcs", "1.200", "1e99", "#DIV/0!", "x" * 101, "a\0"])
 def test_what_is_out_of_range_or_has_an_unknown_mark_is_refused(text):
     with pytest.raises(CellError):
         read(text)

@@ -19,7 +19,7 @@ def with_column(cells, name="Extra", **dialect):
     [
         ("yes_no", {"是": "yes", "FALSE": "no", "1": "yes", "无": "no", "unknown": "", "": ""}),
         ("number", {"-1.80": "-1.8", "1,200": "1200", "$5": "5", "1e3": "1000", "-0": "0", "NULL": ""}),
-        ("number", {"1.313": "1.313", "92.893": "92.893", "'-2": "-2"}),
+        ("number", {"1.313": "1.313", "92.893": "92.893", "'-2": "-2", "(3.5)": "-3.5", "4-": "-4"}),
         ("number", {"1.313": "1313", "2,5": "2.5"}),
         ("ip", {" 203.0.113.7": "203.0.113.7", "2001:DB8:0::1": "2001:db8::1", "-": ""}),
         ("email", {"Buyer@Example.com ": "Buyer@Example.com", "none": "none"}),
@@ -51,6 +51,9 @@ def test_an_exact_name_beats_a_like_one(read):
     fields = [site_field("1", "Age (days)", "number"), site_field("2", "Age (years)", "number")]
     found = read("product,age (years),Age (days)\npump,1,365\n", site_fields=fields)
     assert found.values("fields") == [{"1": "365", "2": "1"}]
+    assert read("product,Age (years)\npump,1\n", site_fields=fields[:1]).values("fields") == [{}]
+    assert read("product,Age\npump,1\n", site_fields=fields[:1]).values("fields") == [{"1": "1"}]
+    assert read("product,Age\npump,1\n", site_fields=fields).values("fields") == [{}]
 
 
 @pytest.mark.parametrize(
