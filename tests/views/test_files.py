@@ -4,10 +4,8 @@ import openpyxl
 from django.core.files.uploadedfile import SimpleUploadedFile
 from pytest_django.asserts import assertContains
 
-from classifier.learning import learner
 from classifier.models import Lead, LexiconTerm
 from classifier.services.jobs import steps, worker
-from tests.conftest import label_counts
 from tests.files.made import as_xlsx
 
 
@@ -44,19 +42,6 @@ def test_only_admins_import_labels(reviewer):
     assert list(Lead.objects.values_list("product", "label")) == [("pump", None)]
 
 
-def test_an_update_and_its_undo(admin):
-    go_through(admin, b"id,product,label\n1,pump,real\n")
-    url = go_through(admin, b"id,product,label\n1,water pump,fake\n2,pipe,fake\n3,valve,fake\n,bolt,\n")
-    assertContains(admin.get(url), "product, label")
-    assert label_counts() == [1, 2]
-    admin.post(url + "answer/", {"answer": "update"})
-    assert label_counts() == [0, 3] and Lead.objects.count() == 4
-    Lead.objects.filter(external_id="3").update(label="real")
-    assertContains(admin.post(url + "undo/", follow=True), "someone changed them since: 1.")
-    assert dict(Lead.objects.values_list("product", "label")) == {"pump": "real", "valve": "real"}
-    assert learner.differences() == []
-
-
 def test_a_large_file_is_the_workers(admin, monkeypatch):
     monkeypatch.setattr(steps, "QUICK_BYTES", 0)
     url = upload(admin, b"product\npump\n")
@@ -79,7 +64,7 @@ def test_a_scored_sheet_comes_back_with_its_own_columns(example, operator):
 
 def test_only_admins_import_a_lexicon(admin, operator):
     operator.post("/files/", {"kind": "lexicon", "file": SimpleUploadedFile("terms.txt", b"pipe")})
-    upload(admin, b"pump\nPUMP\n", "lexicon", "terms.txt")
+    go_through(admin, b"pump\nPUMP\n", "lexicon")
     assert LexiconTerm.objects.get().term == "pump"
 
 

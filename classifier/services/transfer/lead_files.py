@@ -124,9 +124,3 @@ def note_problems(run: leases.Run, validated: Validated) -> bool:
     if must_ask := bool(validated.bad_rows and not job.options_as(FileOptions).skip_invalid):
         run.ask("problems")
     return must_ask
-
-
-def prepare_preview(run: leases.Run, path: Path) -> None:
-    from classifier.services.transfer import previews
-
-    previews.prepare(run, path)

@@ -235,9 +235,7 @@ def offered_fields(found: Glimpse, options: Options) -> dict[int, Offer]:
 
 
 def add_field(found: Glimpse, options: Options, number: str) -> Options:
-    """Make a site field of the column. A second click finds nothing on offer."""
-    for offer in offered_fields(found, options).values():
-        if offer.number == number:
-            site_field_service.add([(offer.name, offer.type)])
-            return replace(options, columns={at: to for at, to in options.columns.items() if at != number})
-    return options
+    """Make a site field of the column, which then finds it by name. A second click finds nothing on offer."""
+    offers = offered_fields(found, options).values()
+    site_field_service.add([(offer.name, offer.type) for offer in offers if offer.number == number])
+    return replace(options, columns={at: to for at, to in options.columns.items() if at != number})
