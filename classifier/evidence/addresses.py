@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator
 from functools import cache
+from string import ascii_lowercase
 
-from ahocorasick_rs import AhoCorasick
+from ahocorasick_rs import AhoCorasick, Implementation
 from phonenumbers import SUPPORTED_REGIONS
 from publicsuffixlist import PublicSuffixList
 
@@ -28,7 +29,23 @@ _ADDRESS = re.compile(
     rf"(?P<scheme>h(?:tt|xx)ps?\[?:\]?//)?(?P<host>{_LABEL}(?:{_DOT}{_LABEL}){{1,8}}+)"
     r"(?P<path>/(?P<page>[a-z0-9_+-]{0,40}))?"
 )
-_MAY_HOLD_ADDRESS = re.compile(rf"\.[a-z]{{2}}|://|{_HIDDEN_DOT}")
+# Every address has one of these. Their starts are looked for first, which is quicker.
+ADDRESS_SIGN = re.compile(
+    rf"\.(?:{'|'.join(sorted(_PLAIN_ENDINGS))}|[a-z]+(?=/))(?![a-z])|www\.|//|{_HIDDEN_DOT}"
+    r"|@|艾特|[\[({【] ?at\b"
+)
+ADDRESS_SIGN_STARTS = (
+    *["www.", "//", "@", "艾特", " dot ", " . "],
+    *["." + letter for letter in ascii_lowercase],
+    *[dot + letter for dot in "。点" for letter in "cno"],
+    *[
+        bracket + space + word
+        for bracket in "[({【"
+        for space in ("", " ")
+        for word in (".", "dot", "点", "at")
+    ],
+)
+_ADDRESS_SIGN_STARTS = AhoCorasick(ADDRESS_SIGN_STARTS, implementation=Implementation.DFA)
 _DOTS, _ATS = re.compile(_DOT), re.compile(_AT + "$")
 _IP_ADDRESS = re.compile(r"[0-9]{1,3}(?:\.[0-9]{1,3}){3}")
 # Their links name an account, so the domain itself is nobody's.
@@ -105,12 +122,16 @@ def _address(match: re.Match[str]) -> Iterator[tuple[str, str, int, int]]:
         yield "domain", ".".join(host[host[0] == "www" and len(host) > 2 :]), match.start("host"), end
 
 
+def _places(starts: AhoCorasick, string: str) -> list[int]:
+    return sorted({at for _, at, _ in starts.find_matches_as_indexes(string, overlapping=True)})
+
+
 def addresses_in(string: str) -> Iterator[tuple[str, str, int, int]]:
     """Each one's kind, key, start and end."""
-    if _MAY_HOLD_ADDRESS.search(string):
+    if any(ADDRESS_SIGN.match(string, at) for at in _places(_ADDRESS_SIGN_STARTS, string)):
         for address in _ADDRESS.finditer(string):
             yield from _address(address)
-    for at in sorted({at for _, at, _ in _MENTION_STARTS.find_matches_as_indexes(string, overlapping=True)}):
+    for at in _places(_MENTION_STARTS, string):
         named = MENTION.match(string, at)
         # In English the next word may be just that: "Skype interview".
         if (

@@ -6,7 +6,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from classifier.bayes import Array
-from classifier.evidence.folding import FOLDS, whole_characters
+from classifier.evidence.disguises import undisguised
+from classifier.evidence.folding import FOLDS, unescaped
+from classifier.evidence.screening import Screen
 
 SPACE, BREAK = ord(" "), ord("\n")
 BLANK, LETTER, DIGIT, SINGLE = range(4)
@@ -48,16 +50,28 @@ def _meet(codes: Array) -> None:
 class FoldedFields:
     """Many texts folded at once, each digit as 0, with a line break before and after each.
 
-    `origins[i]` is the position that character i had before folding, in the same layout.
+    Disguises are undone. `origins[i]` is the position that character i has in `typed`.
     """
 
     def __init__(self, fields: Sequence[str]) -> None:
-        raw = _codes("\n" + "\n".join(map(whole_characters, fields)) + "\n")
+        self.typed = "\n" + "\n".join(fields) + "\n"
+        self.raw_breaks = np.array([0, *[len(field) + 1 for field in fields]]).cumsum()
+        raw = _codes(unescaped(self.typed)).astype(
+            np.intp
+        )  # which `take` would otherwise make for each table
+        self.screen = Screen(raw, self.raw_breaks)
+        # The fields that were changed, and the signs of a disguise in each.
+        self.undone: dict[int, int] = {}
+        escaped = [at for at, field in enumerate(fields) if "&#" in field] if "&#" in self.typed else []
+        for at in {*self.screen.maybe_disguised(), *escaped}:
+            text, signs = undisguised(fields[at])
+            if signs or text != unescaped(fields[at]):
+                raw[self.raw_breaks[at] + 1 : self.raw_breaks[at + 1]] = _codes(text)
+                self.undone[at] = signs
         codes = _SINGLE_FOLDS.take(raw)
         if not codes.all():
             _meet(raw[codes == 0])
             codes = _SINGLE_FOLDS.take(raw)
-        self.raw_breaks = np.array([0, *[len(field) + 1 for field in fields]]).cumsum()
         codes[self.raw_breaks] = BREAK
         self.codes, self.origins = codes, np.arange(len(codes), dtype=np.int32)
         self._expand(raw)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from importlib import import_module
 from typing import Any
 
@@ -39,6 +40,7 @@ class Contact:
         return list(dict.fromkeys([self.key, *(".".join(labels[at:]) for at in range(len(labels) - 1))]))
 
 
+@lru_cache(maxsize=32)  # one page reads a text many times
 def _read(text: str, region: str, in_phone_field: bool) -> list[Contact]:
     whole = whole_characters(text)
     digits, letters = Reading(whole, DIGITS), Reading(with_words_restored(whole), FOLDS)
@@ -66,14 +68,14 @@ def contacts_in(text: str, region: str) -> list[Contact]:
     >>> [contact.key for contact in contacts_in("预算5000-8000元139·1234·5678 bad[.]com➕V abc123", "CN")]
     ['+8613912345678', 'bad.com', 'abc123']
     """
-    return _read(text, region, in_phone_field=False)
+    return list(_read(text, region, False))
 
 
 def contacts_in_phone_field(field: str, region: str) -> list[Contact]:
     """As `contacts_in`, where any digits are meant as a phone."""
     if field.isdigit() and field.isascii() and (phone := dialling.dial(field, region)).valid:
         return [Contact("phone", phone.number, 0, len(field))]
-    return _read(field, region, in_phone_field=True)
+    return list(_read(field, region, True))
 
 
 def phones(field: str, region: str) -> list[Phone]:
@@ -123,10 +125,6 @@ def company_keys(name: str) -> Iterator[str]:
 
 def phones_in_text(text: str, region: str) -> set[str]:
     return {contact.key for contact in contacts_in(text, region) if contact.kind == "phone"}
-
-
-def without_phones(text: str, numbers: set[str], region: str, instead: str) -> str:
-    return replaced(text, [found for found in contacts_in(text, region) if found.key in numbers], instead)
 
 
 def __getattr__(name: str) -> Any:

@@ -5,8 +5,9 @@ Each step keeps the text's length, so that whatever is found in the result stand
 
 import re
 import unicodedata
-from collections import Counter
 from functools import cache, lru_cache
+from itertools import accumulate, pairwise, repeat
+from statistics import mode
 from typing import NamedTuple
 
 from confusable_homoglyphs.confusables import confusables_data  # type: ignore[import-untyped]
@@ -19,8 +20,9 @@ _IS_IDEOGRAPH = re.compile(f"[{IDEOGRAPHS}]").match
 # Engineers write these beside Latin letters: μm, kΩ, ΔT, φd.
 _TECHNICAL = "μµΩΩωΔδΦφπλ"
 # What honest lists and sentences put between short words.
-_PUNCTUATION = frozenset(",;:!?/、，。；：！？'’\n")
+PUNCTUATION = frozenset(",;:!?/、，。；：！？。'‘’“”\"()（）《》\n")
 FEWEST_PIECES = 4
+_BROKEN_SHARE = 0.3
 
 
 @cache
@@ -65,89 +67,104 @@ _SPELLED_OUT = re.compile(
     rf"(?:h|(?<![ltf0])[ltf0])(?:~*+[ .][ .~]{{0,7}}+(?:h|[ltf0](?![ltf0]))){{{FEWEST_PIECES - 1},}}"
 )
 _GAP = re.compile("([ .~]+)")
-_JOINT = re.compile(r"(?<=[ltfh])\.(?=[ltfh])")
-_HIDDEN_IN_WORD = re.compile("(?<=[lh])~+(?=[lh])")
+_JOINT = re.compile(r"\.(?<=[ltfh].)(?=[ltfh])| (?<=h.)(?=h)")
+_ADDRESS = re.compile(r"(?<![!-~])(?=[!-~]{0,99}?(?:@|//|www\.|\.(?:com|net|org|cn|pdf|jpg)\b))[!-~]+")
+# Small capitals and mathematical, circled or squared letters. Folding undoes these, but they are a sign too.
+DRESSED = "ᴀ-ᴢʙꜰɢʜɪʟɴʀꜱʏⒶ-ⓩ\U0001d400-\U0001d6a3\U0001f130-\U0001f189"
+ZERO_WIDTH = "\u200b-\u200d\u2060\ufeff"
+_FOLDED_AWAY = re.compile(
+    rf"[{DRESSED}]|[{ZERO_WIDTH}](?<=[a-zA-Z{IDEOGRAPHS}].)(?=[a-zA-Z{IDEOGRAPHS}])|{PADDING}(?<=[a-zA-Z].)"
+)
 _ALPHABET = "abcdefghijklmnopqrstuvwxyz"
 
 
 class Undisguised(NamedTuple):
     text: str
-    was_disguised: bool  # beyond what honest writing explains
+    signs: int = 0  # in how many places it was disguised; 0 where honest writing explains the changes
 
 
 def _without_twins(text: str, outline: str) -> Undisguised:
     """In honest Russian or Greek, only the words that also have Latin letters are changed."""
     if TWIN not in outline or LATIN not in outline:
-        return Undisguised(text, False)
+        return Undisguised(text)
     mixed = len(_MIXED.findall(outline))
     if not _HONEST_WORD.search(outline):
         if mixed or outline.count(LATIN) > outline.count(TWIN):
-            return Undisguised(text.translate(_TO_LATIN), mixed > 1)
-        return Undisguised(text, False)
+            return Undisguised(text.translate(_TO_LATIN), mixed * (mixed > 1))
+        return Undisguised(text)
     characters, changed = list(text), 0
     for word in _WORD.finditer(outline) if mixed else ():
         if FOREIGN not in word[0] and LATIN in word[0] and TWIN in word[0]:
             characters[word.start() : word.end()] = text[word.start() : word.end()].translate(_TO_LATIN)
             changed += 1
-    # A Russian keyboard leaves a stray Latin letter in a word or two.
-    return Undisguised("".join(characters), changed > 2)
+    # Switching keyboards leaves a stray Latin letter in some Russian words.
+    return Undisguised("".join(characters), changed * (changed > max(2, len(_HONEST_WORD.findall(outline)))))
 
 
 @lru_cache(maxsize=4096)
-def _closed(gap: str, filler: str, beside_ideograph: bool) -> str:
+def _closed(gap: str, filler: str, neighbours: tuple[str, str]) -> str:
     """What is left of a gap without the filler: nothing, or what parted the words before it was added."""
     left = gap.replace(PADDING, "")
-    if left == filler or (len(left) == 1 and left != " " and left not in _PUNCTUATION and filler != " "):
+    if left == filler or (len(left) == 1 and left != " " and left not in PUNCTUATION and filler != " "):
         left = ""
     elif len(left) > 2 * len(filler) and left.startswith(filler) and left.endswith(filler):
         left = left[len(filler) : -len(filler)]
         left = left[:: len(filler) + 1] if left[1:].startswith(filler) else left
-    if beside_ideograph:
-        left = "".join(filter(_PUNCTUATION.__contains__, left))
+    if IDEOGRAPH in neighbours:
+        left = "".join(c for c in left if c in PUNCTUATION).strip("/")
     return left.ljust(len(gap), PADDING)
 
 
 def _rejoined(text: str, outline: str) -> Undisguised:
     """Close up "w o r k" and 代*开*发*票."""
-    stretches = [
-        found
-        for found in _SPELLED_OUT.finditer(outline)
-        if len(found[0].strip("0 .~")) > 2 * FEWEST_PIECES - 2
-    ]
-    characters, is_plain = list(text) if stretches else [], False
-    for stretch in stretches:
-        gaps = [gap.span() for gap in _GAP.finditer(outline, *stretch.span())]
-        [(filler, _count)] = Counter([text[start:end] for start, end in gaps]).most_common(1)
-        filler, letters = filler.replace(PADDING, ""), len(gaps) + 1 - stretch[0].count(DIGIT)
-        is_list = bool(_PUNCTUATION & set(filler))
-        if letters < FEWEST_PIECES * (1 + is_list) or 2 * letters < len(gaps):
+    parts, done, signs = [], 0, 0
+    for stretch in _SPELLED_OUT.finditer(outline):
+        start, end = stretch.span()
+        letters = sum(map(stretch[0].count, (LATIN, TWIN, FOREIGN, IDEOGRAPH)))
+        if letters < max(FEWEST_PIECES, stretch[0].count(DIGIT)):
             continue
-        for start, end in gaps:
-            characters[start:end] = _closed(
-                text[start:end], filler, IDEOGRAPH in (outline[start - 1], outline[end])
-            )
-        word = "".join(characters[stretch.start() : stretch.end()]).translate(FOLDS)
-        is_plain |= (letters > FEWEST_PIECES or IDEOGRAPH in stretch[0]) and word not in _ALPHABET
-    return Undisguised("".join(characters) or text, is_plain)
+        places = [0, *accumulate(map(len, outlines := _GAP.split(stretch[0])))]
+        pieces = [text[start + first : start + last] for first, last in pairwise(places)]
+        gaps = pieces[1::2]
+        if letters < 2 * FEWEST_PIECES and 3 * sum(map(PUNCTUATION.isdisjoint, gaps)) <= 2 * len(gaps):
+            continue
+        filler = (gaps[0] if len(set(gaps)) == 1 else mode(gaps)).replace(PADDING, "")
+        pieces[1::2] = map(_closed, gaps, repeat(filler), pairwise(outlines[::2]))
+        parts += [text[done:start], closed := "".join(pieces)]
+        done = end
+        word = closed.translate(FOLDS)
+        if len(set(word)) > 2 and word not in _ALPHABET and (letters > FEWEST_PIECES or not word.isascii()):
+            signs += letters
+    return Undisguised("".join(parts) + text[done:], signs)
 
 
-def _without_joints(text: str) -> Undisguised:
-    """Close up "ea.sy mo.ney fr.om ho.me": a symbol that stands inside a large share of the words."""
-    outline = text.translate(OUTLINE)
-    places = [joint.start() for joint in _JOINT.finditer(outline) if text[joint.start()] not in _PUNCTUATION]
-    if len(places) < FEWEST_PIECES:
-        return Undisguised(text, False)
-    words = {outline.rfind(SPACE, 0, at) for at in places if outline[at + 1] != IDEOGRAPH}
-    broken = len(words) + sum(outline[at + 1] == IDEOGRAPH for at in places)
-    if broken < max(FEWEST_PIECES, BROKEN_SHARE * (outline.count("l ") + outline.count(IDEOGRAPH))):
-        return Undisguised(text, False)
+def _without_joints(text: str, outline: str) -> Undisguised:
+    """Close up "ea.sy mo.ney fr.om ho.me": symbols that stand inside a large share of the words."""
+    if len(_JOINT.findall(outline)) < FEWEST_PIECES:
+        return Undisguised(text)
+    addresses = {at for word in _ADDRESS.finditer(text) for at in range(*word.span())}
+    places, broken, signs, last_word = [], 0, 0.0, None
+    for joint in _JOINT.finditer(outline):
+        symbol, is_ideograph = text[at := joint.start()], outline[at + 1] == IDEOGRAPH
+        starts_sentence = symbol == "." and text[at - 1].islower() and text[at + 1].isupper()
+        if (
+            (symbol in PUNCTUATION and not (is_ideograph and symbol == "/"))
+            or starts_sentence
+            or at in addresses
+        ):
+            continue
+        places.append(at)
+        if is_ideograph or last_word is None or SPACE in outline[last_word:at]:
+            broken += 1
+            # Hyphens join honest words, and Chinese lists take any symbol, so it takes more of those.
+            signs += 0 if symbol in " /" else 1 / 3 if is_ideograph or symbol == "-" else 1
+        last_word = at
+    if broken < max(FEWEST_PIECES, _BROKEN_SHARE * (outline.count("lll ") + outline.count(IDEOGRAPH))):
+        return Undisguised(text)
     characters = list(text)
     for at in places:
         characters[at] = PADDING
-    return Undisguised("".join(characters), True)
-
-
-BROKEN_SHARE = 0.3
+    return Undisguised("".join(characters), int(signs) * (signs >= FEWEST_PIECES))
 
 
 def with_words_restored(text: str) -> str:
@@ -156,6 +173,7 @@ def with_words_restored(text: str) -> str:
     return _without_twins(_rejoined(text, outline).text, outline).text
 
 
+@lru_cache(maxsize=32)  # one page reads a text many times
 def undisguised(text: str) -> Undisguised:
     """The text as it would have been written openly, at the same length.
 
@@ -164,7 +182,11 @@ def undisguised(text: str) -> Undisguised:
     ['money', '代开发票', 'easy cash', 'трубы']
     """
     text = whole_characters(text)
-    rejoined = _rejoined(text, text.translate(OUTLINE))
-    closed = _without_joints(rejoined.text)
-    latin = _without_twins(closed.text, closed.text.translate(OUTLINE))
-    return Undisguised(latin.text, rejoined.was_disguised or closed.was_disguised or latin.was_disguised)
+    signs = dressed if (dressed := len(_FOLDED_AWAY.findall(text))) >= FEWEST_PIECES else 0
+    outline = text.translate(OUTLINE)
+    for step in (_rejoined, _without_joints, _without_twins):
+        found = step(text, outline)
+        if found.text != text:
+            text, outline = found.text, found.text.translate(OUTLINE)
+        signs += found.signs
+    return Undisguised(text, signs)

@@ -17,9 +17,7 @@ UNSPACED = IDEOGRAPHS + "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\uac00-\ud7a3"
 PADDING = "\u2063"
 # Hangul vowels and finals, and the voicing marks of kana: each is part of the character before it.
 JOINING = "\u1161-\u1175\u11a8-\u11c2\u3099\u309a\uff9e\uff9f"
-ENTITY = r"&(?:#[0-9]{1,7};?|#[xX][0-9a-fA-F]{1,6};?|[a-zA-Z][a-zA-Z0-9]{1,30};)"
-
-_ENTITY = re.compile(ENTITY)
+_ENTITY = re.compile(r"&(?:#[0-9]{1,7};?|#[xX][0-9a-fA-F]{1,6};?|[a-zA-Z][a-zA-Z0-9]{1,30};)")
 _JOINS = re.compile(f"[{JOINING}]")
 _IN_PARTS = re.compile(f".[{JOINING}]{{1,2}}")
 # Accents, Hebrew and Arabic vowel marks, tatweel, variation selectors, and fillers that show nothing.
@@ -87,7 +85,7 @@ FOLDS = Translation(_fold_character)
 
 
 @lru_cache(maxsize=4096)
-def _unescaped(entity: str) -> str:
+def _entity(entity: str) -> str:
     return html.unescape(entity).ljust(len(entity), PADDING)
 
 
@@ -97,10 +95,14 @@ def _composed(parts: str) -> str:
     return whole.ljust(len(parts), PADDING) if len(whole) < len(parts) else parts
 
 
+def unescaped(text: str) -> str:
+    """The text at the same length, with a character for each HTML entity."""
+    return _ENTITY.sub(lambda match: _entity(match[0]), text) if "&" in text else text
+
+
 def whole_characters(text: str) -> str:
     """The text at the same length, with HTML entities and characters typed in parts made whole."""
-    if "&" in text:
-        text = _ENTITY.sub(lambda match: _unescaped(match[0]), text)
+    text = unescaped(text)
     if not text.isascii() and _JOINS.search(text):
         text = _IN_PARTS.sub(lambda match: _composed(match[0]), text)
     return text
@@ -123,9 +125,9 @@ class Reading:
     def __init__(self, text: str, table: Translation) -> None:
         self.text, self._table = text, table
         self.string = text.translate(table)
+        self._origins: Sequence[int] = ()
 
-    @cached_property
-    def _origins(self) -> Sequence[int]:
+    def _find_origins(self) -> Sequence[int]:
         sizes = self.text.translate(self._table.sizes).encode()
         if sizes.count(1) == len(sizes):
             return range(len(sizes))
@@ -134,6 +136,7 @@ class Reading:
 
     def span(self, start: int, end: int) -> tuple[int, int]:
         """Where `string[start:end]` stands in the text, with any accents or padding after it."""
+        self._origins = self._origins or self._find_origins()
         text, after = self.text, self._origins[end - 1] + 1
         while after < len(text) and not FOLDS[ord(text[after])]:
             after += 1

@@ -16,6 +16,7 @@ from classifier.evidence.dialling import Phone
 from classifier.evidence.folding import FOLDS, PADDING, Translation
 
 SHORTEST, _LONGEST = 7, 17
+_LONGEST_STRETCH = 100  # in characters; more is a table
 _NUMERALS = dict(zip("〇零一幺壹二两贰三叁四肆五伍六陆七柒八捌九玖", "0011122233445566778899"))
 # Stands where a number may either end or go on: for a hidden character, and on both sides of ① or 三.
 _SOFT = "\x01"
@@ -149,9 +150,10 @@ class _Finder:
 
     def _others(self, start: int, end: int, introduced: bool) -> Iterator[Found]:
         """In a stretch that holds no usual number."""
-        if found := self._regrouped(start, end):
+        is_short = end - start <= _LONGEST_STRETCH
+        if is_short and (found := self._regrouped(start, end)):
             yield found
-        elif introduced and end - start <= 100:
+        elif is_short and introduced:
             for piece in _DIALLED.finditer(self.string, start, end):
                 yield from self._introduced(*piece.span())
         else:
@@ -161,10 +163,7 @@ class _Finder:
 
     def _regrouped(self, start: int, end: int) -> Found | None:
         """A number that stands alone but for a small figure. In a table, any few cells may spell one."""
-        if (
-            end - start > 9 * _LONGEST
-            or len(digits := "".join(_GROUP.findall(self.string, start, end))) > _LONGEST
-        ):
+        if not SHORTEST < sum(map(len, _GROUP.findall(self.string, start, end))) <= _LONGEST:
             return None
         match = self.any_mobile.search(self.string, start, end) or _RUN.search(self.string, start, end)
         if not match or self._is_figure(*match.span()):
@@ -187,17 +186,16 @@ class _Finder:
         """Each longest beginning that is a number, or else the digits as far as they seem to go."""
         groups = list(_GROUP.finditer(self.string, start, end))
         while groups:
-            spellings = [
-                digits for digits in accumulate(group[0] for group in groups) if len(digits) <= _LONGEST
-            ]
-            phones = [dialling.dial(digits, self.region) for digits in spellings]
-            valid = [at for at, phone in enumerate(phones) if phone.valid and len(spellings[at]) >= SHORTEST]
-            whole = [at for at, group in enumerate(groups[: len(phones)]) if len(group[0]) >= SHORTEST]
-            last = valid[-1] if valid else whole[0] if whole else len(phones) - 1
-            if last < 0 or len(spellings[last]) < SHORTEST:
+            phone, last = None, 0
+            for at, digits in enumerate(accumulate(group[0] for group in groups[:_LONGEST])):
+                if SHORTEST <= len(digits) <= _LONGEST:
+                    longer = dialling.dial(digits, self.region)
+                    if longer.valid or not (phone and (phone.valid or len(groups[last][0]) >= SHORTEST)):
+                        phone, last = longer, at
+            if phone is None:
                 return
             if not self._is_figure(groups[0].start(), groups[last].end()):
-                yield Found(phones[last], groups[0].start(), groups[last].end())
+                yield Found(phone, groups[0].start(), groups[last].end())
             groups = groups[last + 1 :]
 
 

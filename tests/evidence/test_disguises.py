@@ -1,0 +1,67 @@
+import unicodedata
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from classifier.evidence.disguises import undisguised
+from classifier.evidence.folding import bare, fold
+from classifier.evidence.tokens import Text
+from tests.benchmarks.disguises import CHINESE, EITHER, ENGLISH
+
+IN_ENGLISH = "Earn easy money working from home, contact our manager today"
+IN_CHINESE = "厂家直销全网最低，兼职日结点击链接领取"
+RESTORED = [
+    *[(IN_ENGLISH, way) for name, way in (ENGLISH | EITHER).items() if "word" not in name or "dot" in name],
+    *[
+        (IN_CHINESE, way)
+        for name, way in (CHINESE | EITHER).items()
+        if "second" not in name and "HTML" not in name
+    ],
+]
+
+
+@pytest.mark.parametrize(("text", "disguise"), RESTORED)
+def test_a_disguise_is_undone_and_noticed(text, disguise):
+    typed = disguise(text)
+    found, batch = undisguised(typed), Text(["pump", typed])
+    assert fold(found.text).replace(",", "") == fold(text).replace(",", "")
+    assert found.signs and len(found.text) == len(typed)
+    assert (batch.string.split("\n")[2], batch.undone) == (fold(found.text), {1: found.signs})
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Нужны стальные трубы 12Х18Н10Т, сахар и сор. Цена FOB, стандарт ASTM",
+        "Χρειαζόμαστε σωλήνες από χάλυβα, τιμή FOB",
+        "сахар 50 kg",
+        "10μm, 4.7kΩ, ΔT 30K, Φ20 φd",
+        "sizes S/M/L/XL, grades A, B, C, D, made in the U.S.A.",
+        "长、宽、高、厚见图纸，钢管，法兰，弯头，三通，阀门",
+        "Pls.Quote FOB.Need samples.Send price.Thanks a lot.Best regards.Li",
+        "www.one.com sales@two.com three.net four.org drawing.pdf",
+        "1 2 3 4 5 6 7 8, 1.5 x 2.5 x 3.5",
+        unicodedata.normalize("NFD", "Cần mua đèn chiếu sáng ở Hà Nội"),
+    ],
+)
+def test_honest_text_stays_as_it_is(text):
+    assert undisguised(text) == (text, 0)
+
+
+@pytest.mark.parametrize(
+    "text", ["high-quality low-cost anti-rust food-grade pipe", "钢管/法兰/弯头/三通/阀门/螺栓"]
+)
+def test_honest_joints_are_no_sign(text):
+    found = undisguised(text)
+    assert (bare(found.text), found.signs) == (bare(text), 0)
+
+
+@given(st.lists(st.text("ab о钢管*. ，\u200b", max_size=14), min_size=2, max_size=4))
+def test_a_field_is_read_the_same_in_any_batch(fields):
+    """Or a relabel would take away tokens that were never added."""
+    together = Text(fields)
+    for at, field in enumerate(fields):
+        alone = Text([field])
+        assert together.string.split("\n")[at + 1] == alone.string.strip("\n")
+        assert together.undone.get(at) == alone.undone.get(0)
