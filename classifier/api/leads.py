@@ -14,12 +14,12 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, PlainValidator, With
 
 from classifier.fields import FIELDS, MAX_SITE_FIELDS, PUBLIC_FIELDS, Field, Type
 from classifier.files import CellError, site_values
+from classifier.files.headers import spelling
 from classifier.forms import typed
 from classifier.models import Lead
 from classifier.models.derivation import stated
 from classifier.models.site_fields import site_fields
 from classifier.models.validators import storable
-from classifier.services.site.site_fields import spelling
 
 LabelName = Literal["real", "fake"]
 _STRING = {"type": "string"}
@@ -90,7 +90,7 @@ def _taken(field: Field) -> tuple[Any, Any]:
         )
     if field.type not in _PARSED:
         return Text | None, pydantic.Field(None, max_length=field.limit, **about)
-    read = PlainValidator(partial(_read, partial(typed.value, field)))
+    read = PlainValidator(partial(_read, typed.parser(field)))
     schema = WithJsonSchema({"anyOf": [*_PARSED[field.type], {"type": "null"}]})
     return Annotated[Any, read, schema], pydantic.Field(None, **about)
 

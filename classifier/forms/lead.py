@@ -89,7 +89,7 @@ class LeadForm(_Boxes):
             return {name: stored if self.instance.pk and sent == shown else sent}
         if field.type in _PARSED:
             return (
-                typed.columns(field, typed.value(field, sent))
+                typed.columns(field, typed.parser(field)(sent))
                 if name in self.changed_data
                 else {name: stored}
             )

@@ -1,5 +1,7 @@
 """Single values from a form or the API, read by the parsers that read files."""
 
+from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 from classifier.fields import Field
@@ -11,9 +13,10 @@ from classifier.files.quantities import Quantity
 _OPTIONS = Options(decimal_mark="point")  # in both languages
 
 
-def value(field: Field, cell: Cell) -> Any:
-    """As in an export, the text is what someone typed, and no spreadsheet has been at it."""
-    return Parsers(_OPTIONS, is_text_file=False, is_export=True).of(field).cell(cell)
+@cache
+def parser(field: Field) -> Callable[[Cell], Any]:
+    """For a fixed field. As in an export, the text is what someone typed. No value bears on the next."""
+    return Parsers(_OPTIONS, is_text_file=False, is_export=True).of(field).cell
 
 
 def columns(field: Field, parsed: Any) -> dict[str, Any]:

@@ -1,6 +1,5 @@
 """Adding, changing and deleting the site's own fields. Only deleting one touches its values."""
 
-import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -10,7 +9,6 @@ from django.db import transaction
 from django.db.models.expressions import RawSQL
 from django.utils.translation import gettext as _
 
-from classifier.evidence.folding import fold
 from classifier.fields import MAX_SITE_FIELDS, Field, Type
 from classifier.files import headers
 from classifier.files.options import IGNORE
@@ -25,7 +23,6 @@ from classifier.services.privacy.masking import Masker
 LEADS_READ = 20_000
 _LEADS_SAMPLED, _VALUES_OFFERED = 500, 30
 _CLEARED_AT_ONCE = 1000
-_SEPARATORS = re.compile(r"[\s_\-–—.,:;?!/'’()\[\]【】。、·]")
 
 
 @dataclass(frozen=True)
@@ -42,15 +39,6 @@ def tidy_name(name: str) -> str:
     return " ".join(name.split())
 
 
-def spelling(name: str) -> str:
-    """The same for two ways of writing one name. A unit in brackets, or a sign such as %, makes another.
-
-    >>> spelling("Account age (days)") == spelling("ACCOUNT_AGE_DAYS") != spelling("Account age (years)")
-    True
-    """
-    return _SEPARATORS.sub("", fold(name[: 2 * MAX_NAME_LENGTH]))
-
-
 def name_fault(name: str, others: Iterable[str]) -> str:
     """Why a field cannot have this name beside the `others`, or "". No header may have two meanings."""
     name = tidy_name(name)
@@ -62,7 +50,7 @@ def name_fault(name: str, others: Iterable[str]) -> str:
     reserved = {headers.simplified(column): column for column in (*headers.RESULT_COLUMNS, IGNORE)}
     if taken := headers.known(name) or reserved.get(as_header):
         message = _("“%(name)s” already stands for “%(other)s” in files. Choose another name.")
-    elif taken := {spelling(other): other for other in others}.get(spelling(name)):
+    elif taken := {headers.spelling(other): other for other in others}.get(headers.spelling(name)):
         message = _("“%(name)s” is too like the name of the field “%(other)s”. Choose another name.")
     else:
         return ""
