@@ -1,26 +1,36 @@
 """Keys by which any piece of a text finds it.
 
-A word is stored as the four letters that start at each of its letters, and a script without spaces as its
-characters and their pairs. A piece asks for some of the keys that any text which holds it must have.
+A word is stored as each of its runs of up to four letters, and a script without spaces as its characters and
+their pairs. A piece asks for some of the keys that any text which holds it must have. None is asked for as a
+prefix, since the databases read every match of a prefix before they give the newest.
 """
 
 import re
+from functools import lru_cache
 
 from classifier.evidence.disguises import undisguised
 from classifier.evidence.folding import BARE, FOLDS, UNSPACED, Translation, whole_characters
 
 _SIZE = 4
 _MOST_ASKED = 60
-# A lone letter or digit is too common to be looked up as a prefix, so it has keys of its own.
-_ANYWHERE, _FIRST = "§a", "§b"
+_LONGEST_CACHED = 20
+_FIRST = "§b"  # marks the first letter of a word, so that "type B" does not find "type A cable"
 _EMOJI = "\u2600-\u27bf\U0001f300-\U0001faff"
 _RUNS = re.compile(rf"([{UNSPACED}]+|[{_EMOJI}])|([^ {UNSPACED}{_EMOJI}]+)")
 _KEPT = re.compile(f"[{_EMOJI}]").match
-_IS_OWN_KEY = re.compile(f"[§{UNSPACED}{_EMOJI}]").match
 _JOINT = re.compile(rf"(?<=\w)[^\w\s,;:!?。，；：！？、]+(?=\w)|(?<=[{UNSPACED}]) +(?=[{UNSPACED}])")
 _WORDS = Translation(
     lambda character: "".join(c if BARE[ord(c)] or _KEPT(c) else " " for c in FOLDS[ord(character)])
 )
+
+
+def _runs(text: str, size: int) -> list[str]:
+    return [text[at : at + size] for at in range(len(text) - size + 1)]
+
+
+@lru_cache(maxsize=4096)
+def _keys_of_word(word: str) -> tuple[str, ...]:
+    return _FIRST + word[0], *{run for size in range(1, _SIZE + 1) for run in _runs(word, size)}
 
 
 def keys_of_text(text: str) -> set[str]:
@@ -30,24 +40,22 @@ def keys_of_text(text: str) -> set[str]:
     for unspaced, word in {
         run for spelling in spellings for run in _RUNS.findall(spelling.translate(_WORDS))
     }:
-        if word:
-            keys.update([word[at : at + _SIZE] for at in range(len(word))], (_FIRST + word[0],))
-        else:
+        if unspaced:
             keys.update(unspaced, map(str.__add__, unspaced, unspaced[1:]))
-    return keys | {_ANYWHERE + key[0] for key in keys if not _IS_OWN_KEY(key)}
+        else:
+            keys.update(
+                _keys_of_word(word) if len(word) < _LONGEST_CACHED else _keys_of_word.__wrapped__(word)
+            )
+    return keys
 
 
 def keys_of_piece(piece: str) -> list[str]:
-    """Only the last word of a piece can be cut short, and only the first can lack its beginning."""
-    runs, keys = _RUNS.findall(piece.translate(_WORDS)), []
-    for place, (unspaced, word) in enumerate(runs, 1):
-        if unspaced:
-            keys += list(map(str.__add__, unspaced, unspaced[1:])) or [unspaced]
-        elif len(word) >= _SIZE:
-            keys += [word[at : at + _SIZE] for at in range(len(word) - _SIZE + 1)]
-        elif place < len(runs) and len(word) < _SIZE - 1:
-            keys.append(word)
+    """Only the first word of a piece can lack its beginning."""
+    keys = []
+    for place, (unspaced, word) in enumerate(_RUNS.findall(piece.translate(_WORDS))):
+        if len(word) == 1 and place:
+            keys.append(_FIRST + word)
         else:
-            keys.append(word + "*" if len(word) > 1 else (_FIRST if place > 1 else _ANYWHERE) + word)
+            keys += _runs(unspaced, 2) or _runs(word, _SIZE) or [unspaced or word]
     distinct = list(dict.fromkeys(keys))
     return distinct[:: len(distinct) // _MOST_ASKED + 1]

@@ -9,7 +9,7 @@ class _Joined:
     parts: tuple["Query", ...]
 
 
-# A key, of which a final * makes a prefix, or several queries joined. None matches no lead.
+# A key, or several queries joined. None matches no lead.
 Query = str | _Joined
 
 
@@ -29,12 +29,11 @@ def _joined(every: bool, parts: tuple[Query | None, ...]) -> Query | None:
 def written(query: Query, for_postgresql: bool) -> str:
     """Keys hold no quotes, so they need no escaping.
 
-    >>> query = every("a", either("b", "c*"))
+    >>> query = every("a", either("b", "c"))
     >>> print(written(query, True), written(query, False))
-    ('a' & ('b' | 'c':*)) ("a" AND ("b" OR "c"*))
+    ('a' & ('b' | 'c')) ("a" AND ("b" OR "c"))
     """
     if isinstance(query, str):
-        key, star, _ = query.partition("*")
-        return f"'{key}'{star and ':*'}" if for_postgresql else f'"{key}"{star}'
+        return f"'{query}'" if for_postgresql else f'"{query}"'
     joints = (" | ", " & ") if for_postgresql else (" OR ", " AND ")
     return "(" + joints[query.every].join(written(part, for_postgresql) for part in query.parts) + ")"
