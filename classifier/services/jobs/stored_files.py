@@ -35,9 +35,6 @@ def blocks(job: Job, role: str) -> Iterator[bytes]:
         yield bytes(FilePart.objects.values_list("data", flat=True).get(pk=key))
 
 
-scratch_file = scratch.file
-
-
 @contextmanager
 def on_disk(job: Job, role: str) -> Iterator[Path]:
     with scratch.folder() as folder:

@@ -20,6 +20,7 @@ from classifier.services.jobs.records.erasure import Place
 from classifier.services.jobs.records.files import FileOptions
 from classifier.services.privacy.subject import Subject
 from classifier.services.privacy.traces import Trace, sample
+from classifier.services.transfer import differences
 
 logger = logging.getLogger("leadcheck.jobs")
 _SHEETS = (FilePart.Role.UPLOAD, FilePart.Role.RESULT, FilePart.Role.PROBLEMS)
@@ -68,9 +69,12 @@ def _file_holds(subject: Subject, job: Job, role: str) -> bool:
         )
 
 
-def _place_of_files(subject: Subject, job: Job) -> Place | None:
+def _place_of_files(subject: Subject, own_ids: set[int], job: Job) -> Place | None:
     roles = set(job.parts.exclude(role__in=stored_files.LASTING).values_list("role", flat=True))
     try:
+        # A row that differs quotes its lead, and could still be applied to it.
+        if any(row.lead_id in own_ids for row in differences.of(job)):
+            return Place.FILES
         return Place.FILES if any(_file_holds(subject, job, role) for role in roles) else None
     except DatabaseError:
         raise
@@ -117,7 +121,10 @@ def in_jobs(subject: Subject, own_ids: set[int], progress: Progress) -> Iterator
     for page in sql.pages(Job.objects.exclude(kind=Job.Kind.ERASE, state__in=unfinished), 100):
         for job in page:
             progress("files", 0, 0)
-            of_files, record = _place_of_files(subject, job), [job.name, job.error, job.options, job.outcome]
+            of_files, record = (
+                _place_of_files(subject, own_ids, job),
+                [job.name, job.error, job.options, job.outcome],
+            )
             if of_files or _without(subject, record) != record:
                 # What is said of a file's rows goes with the file.
                 with_files = bool(of_files) or _without(subject, job.outcome) != job.outcome

@@ -108,11 +108,3 @@ def without_reasons(result: Result) -> Result:
     if not result.hits:
         return result
     return replace(result, hits=tuple(replace(hit, reason="") for hit in result.hits))
-
-
-def masked_facts(facts: Facts) -> Facts:
-    return Masker.load().facts(facts)
-
-
-def masked_hit(hit: Hit) -> Hit:
-    return Masker.load().hit(hit)

@@ -217,6 +217,13 @@ def test_a_file_is_searched_in_the_encoding_that_its_job_chose(admin):
     assert "1  Stored files: deleted" in erase("--name", "宏达")
 
 
+def test_an_import_that_quotes_the_contacts_lead_loses_its_files(admin):
+    Lead.objects.create(external_id="7", product="pump", details="ask for Quillon", phone="13912345678")
+    go_through(admin, b"id,product,details\n7,pump,ask for Quillon at noon\n")
+    erase("--phone", "13912345678")
+    assert tables_holding("quillon") == set()
+
+
 def test_what_is_left_is_reported(admin):
     user = User.objects.create(username="13912345678")
     page = admin.post("/erase/", {"phone": "13912345678", "confirm": "on"}, follow=True)

@@ -9,6 +9,7 @@ from classifier.services.privacy import guesses
 from classifier.services.privacy.guesses import TooManyGuesses
 from classifier.services.site.roles import Role
 from tests.services.privacy.test_erasure import tables_holding
+from tests.views.test_files import go_through
 
 REFUSED = "too many phone numbers"
 
@@ -82,3 +83,11 @@ def test_a_check_is_a_guess(spent):
     assert REFUSED in spent.post("/", {"product": "pump", "phone": "13976543251"}).content.decode()
     assert not Lead.objects.exists()
     assert spent.post("/", {"product": "pump", "phone": "13976543252"}).status_code == 302
+
+
+@pytest.mark.parametrize("kind", ["score", "import"])
+def test_a_file_of_candidates_is_refused_whole(example, operator, kind):
+    rows = "".join(f"pump,{number}\n" for number in candidates(300))
+    job = go_through(operator, f"product,phone\n{rows}".encode(), kind)
+    assert REFUSED in operator.get(job).content.decode()
+    assert operator.get(job + "result/").status_code == 404 and Lead.objects.count() == 12

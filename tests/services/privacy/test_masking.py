@@ -3,11 +3,13 @@ from dataclasses import replace
 import pytest
 
 from classifier.fields import BY_NAME
+from classifier.learning import weights
 from classifier.models import Lead, SiteField
 from classifier.scoring.explanation import Word
 from classifier.services.checking import checks
 from classifier.services.privacy import masking
 from classifier.templatetags.leadcheck import id_seen_by
+from tests import samples
 
 
 @pytest.mark.parametrize(
@@ -61,3 +63,21 @@ def test_the_table_of_words_does_not_spell_out_a_hidden_address(example, operato
     assert [word.text for word in masking.result_for(operator.user, lead, result).explanation.words] == [
         "pump"
     ]
+
+
+def test_no_page_or_export_shows_an_operator_what_is_personal(db, operator, reviewer):
+    mail, address = (str(SiteField.objects.create(name=kind, type=kind).pk) for kind in ("email", "ip"))
+    fields = {mail: "quillon@example.com", address: "203.0.113.77"}
+    leads = [Lead(**lead) for lead in samples.made_up(240)]
+    for lead in leads[::2]:
+        lead.fields = fields if lead.label == "fake" else {mail: "a@example.org", address: "192.0.2.1"}
+    Lead.objects.bulk_create(leads)
+    weights.bring_up_to_date()
+    lead = Lead(external_id="13912345678_1", product="pump", details="加微信 zyxwv_88", fields=fields)
+    lead.quantity_text = "ask 13912345678"
+    check, _ = checks.submit(lead)
+    pages = ["/leads/", "/leads/export.csv", lead.get_absolute_url(), f"/checks/{check.pk}/", "/model/"]
+    for client, expected in ((operator, False), (reviewer, True)):
+        seen = "".join(client.get(page).getvalue().decode() for page in pages)
+        for secret in ("quillon", "203.0.113", "12345678", "zyxwv"):
+            assert (secret in seen) == expected, secret

@@ -6,6 +6,7 @@ from django.utils import timezone
 from classifier.models import Lead, SiteField
 from classifier.services.privacy.suppression import Erased
 from tests.services.privacy.test_erasure import erase, tables_holding
+from tests.services.transfer.imports import Files
 
 
 def cleaned(**row):
@@ -61,3 +62,24 @@ def test_a_lead_posted_since_the_erasure_is_new_data(erased):
     now, day = timezone.now(), timedelta(days=1)
     phones = [cleaned(phone="13912345678", posted_at=when)["phone"] for when in (now - day, now, now + day)]
     assert phones == ["", "13912345678", ""]
+
+
+@pytest.mark.parametrize("options", [[], ["--update"]])
+@pytest.mark.parametrize("is_export", [True, False], ids=["an export", "the site's own file"])
+def test_importing_an_old_file_does_not_bring_the_contact_back(db, tmp_path, is_export, options):
+    files = Files(tmp_path)
+    source = (
+        "id,product,details,phone,company\n"
+        "13912345678_1,pump,ask for Quillon,139-1234-5678,Acme\n"
+        '2,pipe,"like Hongda Steel Co.,Ltd",13711112222,Other\n'
+        ",nut,call 139 1234 5678,,\n"
+    )
+    files.load(source)
+    old = files.export() if is_export else source
+    erase("--phone", "13912345678", "--name", "Hongda Steel Co., Ltd.")
+    after_erasure = list(Lead.objects.order_by("id").values())
+    assert "an erased contact was left out: 3" in files.load(old, *options)
+    assert list(Lead.objects.order_by("id").values()) == after_erasure
+    Lead.objects.all().delete()
+    files.load(old)
+    assert tables_holding("12345678", "1234-5678", "1234 5678", "quillon", "hongda") == set()
