@@ -70,8 +70,10 @@ MENTION = re.compile(
     rf"|{_any(_ADD_CHARACTER)}(?={_ID_NEXT}|[a-z详私咨联了聊看领获号我好沟有免]|\W|$)"
 )
 _MENTION_STARTS = AhoCorasick(MENTION_STARTS)
+_NAMES_ID = re.compile("[:@]|id").search
 _ID = re.compile(
-    r"(?P<link>(?: ?(?:id(?![a-z])|号码?|账号|群|是|为|搜索?|me(?: at| on)?(?![a-z])|[:=@(\[【-])){0,4}) ?"
+    r"(?P<link>(?: ?(?:(?:id|is|me(?: at| on)?)(?![a-z])|live:|号码?|账号|群|是|为|搜索?"
+    r"|[:=@(\[【-])){0,4}) ?"
     r"(?P<id>[a-z][a-z0-9_-]{3,30}[a-z0-9]|[0-9]{5,12})(?![a-z0-9_@]|\.[a-z]{2,3}(?![a-z])|://|[ -]?[0-9]{4})"
 )
 
@@ -111,7 +113,11 @@ def _address(match: re.Match[str]) -> Iterator[tuple[str, str, int, int]]:
         yield "messenger", match["page"].lstrip("+"), *match.span("page")
     has_path = match["page"] and len(labels[-2]) > 2 and labels[-2].isalpha()
     host = _host(labels, bool(is_marked or has_path or name != match["host"]))
-    if not host and is_marked and (labels[-1].isalpha() or _IP_ADDRESS.fullmatch(name)):
+    if (
+        not host
+        and is_marked
+        and ((labels[-1].isalpha() and not labels[-2].isdigit()) or _IP_ADDRESS.fullmatch(name))
+    ):
         host = labels
     if not host or (not is_marked and len(host[-1]) == 2 and host[-2].isdigit()):
         return
@@ -137,6 +143,6 @@ def addresses_in(string: str) -> Iterator[tuple[str, str, int, int]]:
         if (
             named
             and (match := _ID.match(string, named.end()))
-            and not (match["id"].isalpha() and named[0][-1].isascii() and not set(":@") & set(match["link"]))
+            and not (match["id"].isalpha() and named[0][-1].isascii() and not _NAMES_ID(match["link"]))
         ):
             yield "messenger", match["id"], *match.span("id")

@@ -17,7 +17,7 @@ from classifier.evidence.folding import FOLDS, PADDING, Translation
 
 SHORTEST, _LONGEST = 7, 17
 _LONGEST_STRETCH = 100  # in characters; more is a table
-_NUMERALS = dict(zip("〇零一幺壹二两贰三叁四肆五伍六陆七柒八捌九玖", "0011122233445566778899"))
+_NUMERALS = dict(zip("〇零一幺壹二两贰三叁参四肆五伍六陆七柒八捌九玖", "00111222333445566778899"))
 # Stands where a number may either end or go on: for a hidden character, and on both sides of ① or 三.
 _SOFT = "\x01"
 
@@ -26,8 +26,8 @@ def _as_digit(character: str) -> str:
     folded = FOLDS[ord(character)]
     if character == PADDING or unicodedata.category(character) == "Nd":
         return folded
-    if folded in _NUMERALS or any(map(str.isdecimal, folded)):
-        return _SOFT + _NUMERALS.get(folded, folded) + _SOFT
+    if (numeral := _NUMERALS.get(folded.strip("()"))) or any(map(str.isdecimal, folded)):
+        return _SOFT + (numeral or folded) + _SOFT
     return {"": _SOFT, "_": "-"}.get(folded, "\n" if character == "\n" else folded)
 
 
@@ -43,12 +43,15 @@ _EXTENSION = re.compile(r" ?(?:转|分机号?|ext\.?|extension) ?:? ?[0-9]{1,6}(
 _INTRODUCED = re.compile(
     r"(?:电话|手机|座机|传真|热线|联系|致电|来电|拨打|回电|电联|(?<![a-z])"
     r"(?:tel|(?:tele|cell)?phone|ph|mob|mobile|cell|call|fax|dial|contact|whats ?app|wa|viber|hotline))"
-    r"(?![a-z])[^0-9,;。!?]{0,14}$"
+    # Only such words may follow, since 手机壳 and "mobile crane" are products.
+    r"(?:[^\w,;。!?]|[号码人我们是为请打或及和]|方式|咨询|[^\W\d]{1,2}(?:先生|女士|小姐|经理|总|工)"
+    r"|(?:me|us|on|at|is|no|num|number|now|today|back|m[rs]s?\.? [a-z]+)\b){0,12}$"
 )
 # No quantity is written so: 415-555-2671, (415) 555 2671, 050 123 4567, or after a plus sign.
 _SHAPED = re.compile(
     r"(?<![0-9])(?:(?<=\()[0-9]{3}\) ?[0-9]{3}[-. ]?[0-9]{4}|[0-9]{3}([-.])[0-9]{3}\1[0-9]{4}"
-    r"|(?<![.,])0[1-9][0-9]{0,3}\)?[ -]?[0-9]{3,4}[ -]?[0-9]{4}|\+[1-9](?:[ -]?[0-9]){9,14})(?![0-9])"
+    r"|(?<![0-9][.,])(?<![0-9][-/])0[1-9][0-9]{0,3}\)?[ -]?[0-9]{3,4}[ -]?[0-9]{4}"
+    r"|\+[1-9](?:[ -]?[0-9]){9,14})(?![0-9])"
 )
 _MONTH, _DAY, _YEAR = "(?:0[1-9]|1[0-2])", "(?:[0-2][0-9]|3[01])", "(?:19|20)[0-9]{2}"
 _DATE_OR_DECIMAL = re.compile(
@@ -56,6 +59,7 @@ _DATE_OR_DECIMAL = re.compile(
     rf"|[0-9]{{1,2}}[-./][0-9]{{1,2}}[-./]{_YEAR}(?![0-9])|[0-9,]+\.[0-9]{{1,2}}$"
     r"|(?:(?:1?[0-9]?[0-9]|2[0-5][0-9])(?:\.|$)){4}$"
 )
+_RANGE = re.compile("[1-9][0-9]*00 ?[-~] ?[1-9][0-9]*00")
 _UNIT = re.compile(
     r" ?(?:[元万亿个件吨套只支根%]|美[元金]|公斤|千克|毫米|厘米|平方|立方"
     r"|(?:[cm]m|kgs?|pcs|pieces|units|sets|tons?|tonnes|usd|rmb|cny|eur|yuan|dollars)(?![a-z]))"
@@ -135,7 +139,7 @@ class _Finder:
         groups = _GROUP.findall(match[0])
         digits = "".join(groups)
         # Where numbers are short, many an amount or date is also one.
-        if len(digits) < 11 and self._is_figure(*match.span()):
+        if (len(digits) < 11 or _RANGE.fullmatch(match[0])) and self._is_figure(*match.span()):
             return None
         if not (self.in_phone_field or _DIALLED.fullmatch(match[0])) and _are_sizes(groups):
             return None
@@ -145,6 +149,7 @@ class _Finder:
         return not self.in_phone_field and bool(
             _UNIT.match(self.string, end)
             or _DATE_OR_DECIMAL.match(self.string, start, end)
+            or _RANGE.fullmatch(self.string, start, end)
             or _CURRENCY.search(self.string, max(start - 4, 0), start)
         )
 
