@@ -8,6 +8,7 @@ import asyncio
 import gc
 import logging
 import sys
+import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -28,6 +29,7 @@ STALL_SECONDS = 60.0
 _LINGER_SECONDS = 10
 _BODY_IN_MEMORY = 2**20
 _BYTES_BETWEEN_COLLECTIONS = 2**24
+_SECONDS_BETWEEN_COLLECTIONS = 30
 
 
 @dataclass(frozen=True)
@@ -95,7 +97,7 @@ class Front:
     def __init__(self, application: Callable[..., Any]) -> None:
         self._application, self._pool = application, Pool(THREADS)
         self._download_turn = asyncio.Lock()  # all downloads together take one thread
-        self._received = 0
+        self._received, self._collected_at = 0, time.monotonic()
 
     async def __call__(self, scope: Scope, protocol: Any) -> None:
         environ = _environ(scope)
@@ -143,8 +145,9 @@ class Front:
             await self._pool.run(stream.close)
 
     def _collect_after(self, received: int) -> None:
-        """Python collects by the number of objects, so a few large bodies in cycles would stay for hours."""
+        """Python collects by the number of objects, so a quiet site would keep its garbage for hours."""
         self._received += received
-        if self._received >= _BYTES_BETWEEN_COLLECTIONS:
-            self._received = 0
+        waited = time.monotonic() - self._collected_at
+        if self._received >= _BYTES_BETWEEN_COLLECTIONS or waited >= _SECONDS_BETWEEN_COLLECTIONS:
             gc.collect()
+            self._received, self._collected_at = 0, time.monotonic()

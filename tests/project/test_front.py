@@ -117,7 +117,9 @@ def test_health_goes_ahead_of_waiting_requests(monkeypatch):
     assert "/health" in order[:2]
 
 
-def test_large_bodies_in_cycles_are_freed():
+@pytest.mark.parametrize(("size", "seconds"), [(9 * 2**20, 999), (1, 0)], ids=["by size", "by time"])
+def test_requests_in_cycles_are_freed(monkeypatch, size, seconds):
+    monkeypatch.setattr(front, "_SECONDS_BETWEEN_COLLECTIONS", seconds)
     requests = []
 
     def view(request):
@@ -127,7 +129,7 @@ def test_large_bodies_in_cycles_are_freed():
 
     served = serving(view)
     for _ in range(6):
-        asyncio.run(Client(bytes(9 * 2**20)).visit(served))
+        asyncio.run(Client(bytes(size)).visit(served))
     assert sum(request() is not None for request in requests) <= 1
 
 
