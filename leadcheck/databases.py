@@ -5,7 +5,7 @@ from typing import Any
 
 from django.core.exceptions import ImproperlyConfigured
 
-_OLDEST_SQLITE = (3, 32)  # the first to take 32,766 parameters
+_OLDEST_SQLITE = (3, 35)  # the first with RETURNING
 _SQLITE_ADVICE = "Use a Python with a newer SQLite, or set DATABASE_URL to a PostgreSQL database."
 
 

@@ -1,4 +1,7 @@
+import io
 import re
+
+from babel.messages import mofile
 
 from tests import translations
 
@@ -12,5 +15,11 @@ def test_every_string_is_translated_with_its_placeholders():
 
 
 def test_the_compiled_catalogue_is_current():
-    compiled = translations.CATALOGUE.with_suffix(".mo").read_bytes()
-    assert compiled == translations.compiled(translations.read_catalogue())
+    def messages(compiled):
+        """Without the header, which names the version of Babel."""
+        return {
+            (each.context, each.id): each.string for each in mofile.read_mo(io.BytesIO(compiled)) if each.id
+        }
+
+    stored = translations.CATALOGUE.with_suffix(".mo").read_bytes()
+    assert messages(stored) == messages(translations.compiled(translations.read_catalogue()))
