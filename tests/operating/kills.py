@@ -15,7 +15,7 @@ from classifier.services.jobs import steps
 steps.QUICK_BYTES = 10**12
 with open({path!r}, "rb") as file:
     job = steps.upload("import", None, "leads.csv", 1, file)
-steps.queue(job, "import", is_quick=False)
+steps.schedule(job, "import", is_quick=False)
 """
 _IMPORTED = """
 companies = list(Lead.objects.exclude(imported_by=None).values_list("company", flat=True))
