@@ -108,7 +108,7 @@ class ImportOutcome(FileOutcome):
         if self.is_picked:
             lines.append(
                 _(
-                    "The labels are all of one class, so they count as picked for their answer: they teach"
+                    "The new labels are all of one class, so they count as picked for their answer: they teach"
                     " what such leads look like, but not how common they are."
                 )
             )
