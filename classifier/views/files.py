@@ -35,6 +35,10 @@ def jobs_of(user: Any) -> QuerySet[Job]:
     return Job.objects.all() if role_of(user) == Role.ADMIN else Job.objects.filter(user=user)
 
 
+def _can_be_undone(job: Job) -> bool:
+    return (lexicon if job.kind == Job.Kind.LEXICON else revising).can_be_undone(job)
+
+
 def has_upload(job: Job) -> bool:
     return job.parts.filter(role=FilePart.Role.HEAD).exists()
 
@@ -68,7 +72,7 @@ def job_page(request: Any, job_id: int) -> HttpResponse:
         "heading": heading(job),
         "summary": summary(job),
         "has_upload": is_kept,
-        "can_undo": revising.can_be_undone(job),
+        "can_undo": _can_be_undone(job),
     }
     if job.kind != Job.Kind.IMPORT:
         return render(request, "files/job.html", context)
@@ -98,7 +102,7 @@ def answer(request: Any, job_id: int) -> HttpResponse:
 @require_POST
 def undo(request: Any, job_id: int) -> HttpResponse:
     job = get_object_or_404(Job, pk=job_id)
-    if revising.can_be_undone(job):
+    if _can_be_undone(job):
         steps.revise(job, steps.UNDO, replace(job.options_as(ImportOptions), undone_by=request.user.pk))
     return redirect(job)
 

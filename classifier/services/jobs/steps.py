@@ -40,7 +40,7 @@ def _do_step(run: leases.Run, path: Path | None) -> None:
 
         others = {
             UPDATE: revising.update,
-            UNDO: revising.undo,
+            UNDO: lexicon.undo if run.job.kind == Job.Kind.LEXICON else revising.undo,
             Job.Kind.EXPORT: exporting.export_workbook,
             Job.Kind.ERASE: erasure.erase,
         }
@@ -112,7 +112,7 @@ def upload(kind: str, user: Any, name: str, size: int, file: IO[bytes]) -> Job:
         error=_("The upload did not finish."),
     )
     stored_files.store_file(job, FilePart.Role.UPLOAD, file)
-    schedule(job, kind if kind == Job.Kind.LEXICON else PREVIEW, size <= QUICK_BYTES)
+    schedule(job, PREVIEW, size <= QUICK_BYTES)
     return job
 
 
