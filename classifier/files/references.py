@@ -9,12 +9,12 @@ import re
 import struct
 import zlib
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
-from classifier.fields import Field
+from classifier.fields import Field, Type
 from classifier.files import Cell, lead_cells
 from classifier.models.derivation import GIVEN
 
@@ -23,10 +23,15 @@ _REFERENCE = re.compile(r"lc-([0-9a-f]{8})-([0-9]{1,17})(?:-([\w-]*))?", re.ASCI
 _NOT_SENT, _DERIVED, _MASKED = "\0", "\0derived ", "\0masked"
 
 
-def _checksums(field: Field, texts: Sequence[str | None]) -> list[int]:
-    start = zlib.crc32(field.name.encode())
-    found = {text: zlib.crc32((_NOT_SENT if text is None else text).encode(), start) for text in set(texts)}
-    return list(map(found.__getitem__, texts))
+def _checksum(name: str, text: str | None) -> int:
+    return zlib.crc32((name + (_NOT_SENT if text is None else text)).encode())
+
+
+@lru_cache(maxsize=4096)  # more than the rows of a chunk, whose cells are asked about column by column
+def _decoded(encoded: str) -> tuple[int, ...]:
+    """Of a reference that was cut short, the checksums that are whole."""
+    data = base64.urlsafe_b64decode(encoded[: len(encoded) - (len(encoded) % 4 == 1)] + "==")
+    return struct.unpack_from(f"<{len(data) // 4}I", data)
 
 
 def write(
@@ -44,7 +49,8 @@ def write(
             texts = [
                 said or f"{_DERIVED}{text}" for text, said in zip(texts, lead_cells.stated(leads, field))
             ]
-        table.append(_checksums(field, texts))
+        checksums = {text: _checksum(field.name, text) for text in set(texts)}
+        table.append([checksums[text] for text in texts])
     rows = np.ascontiguousarray(np.array(table, "<u4").T)
     return [
         f"lc-{site_id}-{lead_id}-{base64.urlsafe_b64encode(row.data).decode().rstrip('=')}"
@@ -52,21 +58,14 @@ def write(
     ]
 
 
-@dataclass(frozen=True)
-class Reference:
+class Reference(NamedTuple):
     site_id: str
     lead_id: int
     encoded: str  # empty in the first release's exports, which named only the lead
 
-    @cached_property
-    def _held(self) -> set[int]:
-        data = base64.urlsafe_b64decode(
-            self.encoded[: len(self.encoded) - (len(self.encoded) % 4 == 1)] + "=="
-        )
-        return set(struct.unpack_from(f"<{len(data) // 4}I", data))
-
     def _holds(self, field: Field, *texts: str | None) -> bool:
-        return not self._held.isdisjoint(_checksums(field, texts))
+        held = _decoded(self.encoded)
+        return any(_checksum(field.name, text) in held for text in texts)
 
     def lacked(self, field: Field) -> bool:
         """Whether the lead had no value at all, which its cell cannot tell from an empty one."""
@@ -95,8 +94,11 @@ def as_exported(
     A cell that is still as it was exported is what its lead held, however much it looks like a mistake.
     """
     found: dict[int, str | None] = {}
+    may_be_lacking = bool(field.key) or field.type == Type.LONG_TEXT
     for index, (cell, value) in enumerate(zip(cells, parsed)):
-        if (cell != value or not cell) and (reference := parse(str(references[index]).strip())):
+        if (cell != value if cell else may_be_lacking) and (
+            reference := parse(str(references[index]).strip())
+        ):
             if cell and reference.stated(field, lead_cells.plain(cell)):
                 found[index] = cell
             elif not cell and reference.lacked(field):

@@ -35,14 +35,15 @@ def _lead_ids(column: str, wanted: Iterable[Any]) -> dict[Any, int]:
     return found
 
 
-def said_in(chunk: Chunk, field: Field, exported: dict[int, Reference]) -> list[str]:
-    """As `lead_cells.stated`. A derived flag's cell says something only if it was edited after the export."""
-    said = lead_cells.stated(chunk.columns, field)
-    if not field.key and field.name in GIVEN:
-        for index, reference in exported.items():
-            if reference.encoded and chunk.columns[f"{field.name}_filled"][index]:
-                word = lead_cells.FLAG_WORDS[chunk.columns[field.name][index]]
-                said[index] = "" if reference.derived(field, word) else word
+def said_in(chunk: Chunk, indexes: Sequence[int], field: Field, exported: dict[int, Reference]) -> list[str]:
+    """As `lead_cells.stated`, of some rows. A derived flag's cell says something only if it was edited."""
+    columns = {name: [chunk.columns[name][i] for i in indexes] for name in lead_cells.names_behind(field)}
+    said = lead_cells.stated(columns, field)
+    if exported and not field.key and field.name in GIVEN:
+        is_filled = chunk.columns[f"{field.name}_filled"]
+        for place, (index, word) in enumerate(zip(indexes, lead_cells.texts(columns, field))):
+            if word and is_filled[index] and (reference := exported.get(index)) and reference.encoded:
+                said[place] = "" if reference.derived(field, word) else word
     return said
 
 
@@ -78,15 +79,14 @@ class Matcher:
 
     def edits(self, chunk: Chunk, exported: dict[int, Reference]) -> dict[int, dict[Field, str]]:
         """What each of these rows says that its lead did not when it was exported."""
-        said = {field: said_in(chunk, field, exported) for field in self.fields} if exported else {}
-        return {
-            index: {
-                field: column[index]
-                for field, column in said.items()
-                if reference.encoded and not reference.stated(field, column[index])
-            }
-            for index, reference in exported.items()
-        }
+        edits: dict[int, dict[Field, str]] = {index: {} for index in exported}
+        for field in self.fields:
+            for (index, reference), text in zip(
+                exported.items(), said_in(chunk, list(exported), field, exported)
+            ):
+                if reference.encoded and not reference.stated(field, text):
+                    edits[index][field] = text
+        return edits
 
     def _copies_among(self, contested: set[int]) -> Iterator[int]:
         """People copy a row to start a new lead. The one least edited is the exported lead's own."""
@@ -110,7 +110,7 @@ class Matcher:
     def unidentified(self) -> Iterator[Chunk]:
         """The rows that have neither an id nor an exported lead."""
         for chunk in self._validated.good_chunks():
-            exported = self.exported(chunk)
             ids = chunk.columns["external_id"]
+            exported = {} if all(ids) else self.exported(chunk)
             if indexes := [index for index, key in enumerate(ids) if not key and index not in exported]:
                 yield chunk.only(indexes)

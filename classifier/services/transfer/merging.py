@@ -50,12 +50,16 @@ def _differing(chunk: Chunk, fields: Sequence[Field], matches: Matches, *also: s
     found = Lead.objects.filter(pk__in=matches.leads.values()).values("id", *names, *also)
     by_id = {lead["id"]: lead for lead in found}
     leads = {index: by_id[lead_id] for index, lead_id in matches.leads.items() if lead_id in by_id}
-    columns = lead_cells.columns_of(list(leads.values()), names)
     for field in fields:
-        in_file = said_in(chunk, field, matches.exported)
-        for index, stored in zip(leads, lead_cells.stated(columns, field)):
-            if stored != in_file[index]:
-                yield _Cell(index, field, stored, in_file[index], leads[index])
+        behind, indexes = lead_cells.names_behind(field), list(leads)
+        if field.key or field.name not in GIVEN:  # equal values need not be spelt out to be compared
+            indexes = sorted(
+                {i for name in behind for i, lead in leads.items() if lead[name] != chunk.columns[name][i]}
+            )
+        stored = lead_cells.stated(lead_cells.columns_of([leads[i] for i in indexes], behind), field)
+        for index, ours, theirs in zip(indexes, stored, said_in(chunk, indexes, field, matches.exported)):
+            if ours != theirs:
+                yield _Cell(index, field, ours, theirs, leads[index])
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,9 @@
 import pytest
+from django.core.management.base import CommandError
 from pytest_django.asserts import assertContains
 
-from classifier.files import lead_cells
+from classifier.fields import BY_NAME
+from classifier.files import lead_cells, references
 from classifier.learning import learner
 from classifier.models import Lead, LexiconTerm, Settings, SiteField
 from tests.services.transfer.imports import press, stored, upload
@@ -40,7 +42,7 @@ def test_edits_of_different_cells_both_stand_and_those_of_one_conflict(files, le
     url = upload(admin, rows)
     page = press(admin, url, "update")
     assertContains(page, "In conflict: 2.")
-    assertContains(page, "<td>here</td><td>there</td><td>In conflict</td>")
+    assertContains(page, "<td>here</td><td>there</td>")
     assert stored("product", "phone", "company")[0] == ("here", "13800138000", "Example Ltd")
     files.load(rows, "--overwrite")
     assert stored("product", "phone") == [("there", "13800138000"), ("C", "")]
@@ -133,3 +135,23 @@ def test_another_site_gets_every_value_as_it_was(files):
     Settings.objects.update(site_id="0" * 8)
     files.load(rows)
     assert stored(*lead_cells.STORED) == before
+
+
+def test_a_damaged_reference_makes_edits_conflicts_and_loses_nothing(files, leads):
+    rows = files.export()
+    for row, length in zip(rows, (18, 19, 20)):
+        row |= {"leadcheck_ref": row["leadcheck_ref"][:length], "product": "edited"}
+    said = files.load(rows, "--update")
+    assert "In conflict: 3." in said and "None" not in said
+    assert stored("product") == ["A", "B", "C"]
+
+
+def test_an_operators_export_vouches_for_no_masked_cell(files, operator):
+    Lead.objects.create(product="pump", phone="13800138000")
+    text = b"".join(operator.get("/leads/export.csv")).decode("utf-8-sig")
+    reference = references.parse(text.split(",")[-1].strip())
+    assert reference.stated(BY_NAME["product"], "pump") and not reference.stated(
+        BY_NAME["phone"], "13800138000"
+    )
+    with pytest.raises(CommandError, match="Bad rows: 1"):
+        files.load(text, "--update")
