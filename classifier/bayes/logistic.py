@@ -14,16 +14,42 @@ def losses(log_odds: Array, fake: Array) -> Array:
     return np.logaddexp(0, log_odds) - fake * log_odds
 
 
-def fit(features: Array, fake: Array, importance: Array, ridge: Array, centre: Array, floor: Array) -> Array:
+def shift(log_odds: Array, importance: Array, fakes: float) -> float:
+    """What to add to all the log-odds for them to expect this many fakes.
+
+    >>> round(shift(np.zeros(4), np.ones(4), 3), 4)
+    1.0986
+    """
+    added = 0.0
+    for _ in range(60):
+        chances = probability(log_odds + added)
+        step = (fakes - importance @ chances) / (importance @ (chances * (1 - chances)) + 1e-9)
+        added += float(np.clip(step, -1, 1))
+        if abs(step) < 1e-8:
+            break
+    return added
+
+
+def fit(
+    features: Array,
+    fake: Array,
+    importance: Array,
+    ridge: Array,
+    centre: Array,
+    floor: Array,
+    offsets: Array | float = 0.0,
+    start: Array | None = None,
+) -> Array:
     """Minimise the weighted loss + sum(ridge * (w - centre)^2) / 2 over w >= floor, by projected Newton."""
 
     def objective(weights: Array) -> float:
-        return float(importance @ losses(features @ weights, fake) + ridge @ (weights - centre) ** 2 / 2)
+        penalty = ridge @ (weights - centre) ** 2 / 2
+        return float(importance @ losses(features @ weights + offsets, fake) + penalty)
 
-    weights = np.zeros(features.shape[1])
+    weights = np.zeros(features.shape[1]) if start is None else start
     best = objective(weights)
     for _ in range(100):
-        chance = probability(features @ weights)
+        chance = probability(features @ weights + offsets)
         gradient = features.T @ (importance * (chance - fake)) + ridge * (weights - centre)
         free = (weights > floor + 1e-9) | (gradient < 0)
         hessian = (features.T * (importance * chance * (1 - chance))) @ features + np.diag(ridge)

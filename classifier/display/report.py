@@ -11,6 +11,10 @@ from classifier.scoring.thresholds import MAX_FAKES_PASSED, MAX_REAL_REJECTED
 def _caution(caution: Caution) -> str:
     if caution.kind == "thin":
         return _("Thin data: a class has fewer than 100 labels, so every figure here is rough.")
+    if caution.kind == "picked":
+        return _(
+            "These figures rest on labels that were picked for their answer, and say little about new leads."
+        )
     if caution.kind == "unexpected":
         message = _(
             "An unexpected direction: leads %(like_this)s are more likely to be fake."

@@ -2,23 +2,23 @@
 
 import math
 import re
-from collections import defaultdict
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate
 
+import numpy as np
 from django.utils.translation import gettext as _
 
-from classifier.bayes import FAKE, REAL
 from classifier.bayes.logistic import probability
-from classifier.display import charts, percent, phrases, shortened
+from classifier.display import charts, evidence, percent, phrases, shortened
 from classifier.display.flag_table import FlagTable, Row, flag_table
 from classifier.evidence.flags import FLAG_TITLES, FLAGS
+from classifier.evidence.kinds import FIXED_TITLES, REASONS
 from classifier.evidence.kinds.text import WORDS
-from classifier.learning.live import LABELS_TO_TRUST
 from classifier.models import ListEntry
-from classifier.scoring.explanation import FAINTEST_REASON, REASONS, Mark
-from classifier.scoring.model import CALIBRATION, TITLES
+from classifier.scoring.explanation import Mark
+from classifier.scoring.reasons import strongest
+from classifier.scoring.weights import CALIBRATION, CALIBRATION_TITLE
 from classifier.services.checking.checks import Result
 
 _REASONS = 4
@@ -52,8 +52,6 @@ def _side(push: float) -> str:
 
 
 class ResultView:
-    labels_to_trust = LABELS_TO_TRUST
-
     def __init__(self, result: Result) -> None:
         self.result, self.explanation, self.facts = result, result.explanation, result.facts
         self.has_score = self.explanation.p_fake is not None
@@ -73,6 +71,12 @@ class ResultView:
             "There is no score yet, because no lead has a label. Label or import some real and fake examples."
         )
 
+    def leaning(self) -> str:
+        chance = self.explanation.p_fake
+        if chance is None or chance == 0.5:
+            return ""
+        return _("Leans fake") if chance > 0.5 else _("Leans real")
+
     def hits(self) -> list[tuple[str, str, str, str]]:
         return [
             (str(ListEntry.List(hit.list).label), str(ListEntry.Kind(hit.kind).label), hit.value, hit.reason)
@@ -86,11 +90,11 @@ class ResultView:
         ]
 
     def _title(self, term: str) -> str:
-        title = _(TITLES.get(term, term))
-        precedent = (self.explanation.precedents or {}).get(term)
-        if precedent is None or precedent.value is None:
-            return title
-        return _("%(what)s: %(value)s") % {"what": title, "value": phrases.flag_value(precedent.value)}
+        fixed = CALIBRATION_TITLE if term == CALIBRATION else FIXED_TITLES.get(term, term)
+        text, *names = self.explanation.titles.get(term, (fixed,))
+        return evidence.with_answer(
+            evidence.title(text, names), (self.explanation.precedents or {}).get(term)
+        )
 
     def _passages(self, side: str) -> list[str]:
         """The highlighted stretches of the lead's own text that push hardest to one side."""
@@ -122,15 +126,7 @@ class ResultView:
         totals = self.result.table.leads
         if term in FLAGS:
             totals = [no + yes for no, yes in zip(*self.result.table.counts[FLAGS.index(term)])]
-        return _(
-            "%(what)s. The same in %(fake)s of %(fakes)s fake leads and %(real)s of %(reals)s real ones."
-        ) % {
-            "what": self._title(term),
-            "fake": precedent.fake,
-            "fakes": totals[FAKE],
-            "real": precedent.real,
-            "reals": totals[REAL],
-        }
+        return evidence.with_counts(self._title(term), precedent, totals)
 
     @cached_property
     def _strongest_first(self) -> list[tuple[str, float]]:
@@ -139,14 +135,12 @@ class ResultView:
         )
 
     def reasons(self) -> list[Reason]:
-        pushes: defaultdict[str, float] = defaultdict(float)
-        for term, push in self.explanation.terms.items():
-            pushes[REASONS.get(term, term)] += push
-        pushes.pop(CALIBRATION, None)
+        terms = list(self.explanation.terms)
+        places, pushes = strongest(terms, np.array([list(self.explanation.terms.values())]), _REASONS)
         return [
-            Reason(_side(push), self._reason(term, push))
-            for term, push in sorted(pushes.items(), key=lambda pair: -abs(pair[1]))[:_REASONS]
-            if abs(push) >= FAINTEST_REASON
+            Reason(_side(push), self._reason(REASONS.get(terms[place], terms[place]), push))
+            for place, push in zip(places[0].tolist(), pushes[0].tolist())
+            if push
         ]
 
     def what_ifs(self) -> list[str]:

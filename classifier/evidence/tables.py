@@ -104,3 +104,13 @@ class KeyedTable(Table):
     def contents(self, label: int) -> Iterator[tuple[Array, Array]]:
         self._settle()
         return ((self._settled[rows], counts) for rows, counts in super().contents(label))
+
+    def between(self, low: int, high: int) -> tuple[Array, Array]:
+        """The keys from `low` to `high` that have counts, in order, and their counts."""
+        known = [
+            keys[keys.searchsorted(low) : keys.searchsorted(high, "right")]
+            for keys in (self._settled, self._recent)
+        ]
+        keys = np.sort(np.concatenate(known))
+        counts = self.get(keys)
+        return keys[counts.any(axis=1)], counts[counts.any(axis=1)]

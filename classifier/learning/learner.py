@@ -17,7 +17,7 @@ from classifier.learning import schema, store
 from classifier.learning.schema import EVENT_SOURCE, LEARNED, LOGGED_VALUES
 from classifier.models import sql
 from classifier.models.lead import facts_from_sql
-from classifier.scoring.counts import Counts, changes_for
+from classifier.scoring.counts import ORIGINS, Counts, changes_for
 
 # A save or a score learns at most this many waiting changes; a longer backlog is the worker's.
 BACKLOG_BOUND = 2000
@@ -38,9 +38,11 @@ def _changes(rows: Sequence[Sequence[Any]], start: int, sign: int, state: store.
     groups = defaultdict(list)
     for row in rows:
         if label := row[start]:
-            groups[label, row[start + 1]].append(row[start + 2 : start + len(LEARNED)])
-    for (label, _origin), facts in groups.items():
-        yield from changes_for(facts_from_sql(facts), LABELS.index(label), state.region, sign)
+            groups[label, row[start + 1] if row[start + 1] in ORIGINS else None].append(
+                row[start + 2 : start + len(LEARNED)]
+            )
+    for (label, origin), facts in groups.items():
+        yield from changes_for(facts_from_sql(facts), LABELS.index(label), state.kinds, sign, origin)
 
 
 def _read_log(taken: _Taken, state: store.State) -> Iterator[list[Change]]:

@@ -6,14 +6,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from classifier.bayes import LABELS
 from classifier.learning import learner, store
-from classifier.models import FittedWeights, Lead, Settings, sql
+from classifier.models import FittedWeights, Settings, sql
 from classifier.scoring.counts import Counts
-from classifier.scoring.model import COLUMNS, Model, Weights
-
-# Verdicts are provisional until the site has this many labels of its own in each class.
-LABELS_TO_TRUST = 20
+from classifier.scoring.model import Model
+from classifier.scoring.origins import Fairness, fairness
+from classifier.scoring.weights import Weights
 
 
 @dataclass(frozen=True)
@@ -23,42 +21,57 @@ class Live:
     state: store.State
     version: int
     stamp: int
-    own_labels: tuple[int, ...]  # by class, without the examples
+    fairness: Fairness
     examples: int
     stale: bool = False
 
     @property
     def provisional(self) -> bool:
-        return min(self.own_labels) < LABELS_TO_TRUST
+        return any(self.fairness.missing)
+
+    @property
+    def picked(self) -> int:
+        return sum(self.fairness.picked)
+
+    @property
+    def own_labels(self) -> tuple[int, ...]:
+        """By class, without the examples."""
+        return tuple(fair + picked for fair, picked in zip(self.fairness.fair, self.fairness.picked))
 
 
 # The counts change in place, so they are read and updated under one lock.
 _lock = threading.RLock()
 _replica = store.Replica(Counts())
 _cached: Live | None = None
+_asks_unlabelled = False
 
 
 @lru_cache(maxsize=1)
 def _settings_and_weights(stamp: int) -> tuple[Settings, Weights | None]:
     fitted = FittedWeights.objects.order_by("id").last()
-    weights = fitted.weights if fitted and tuple(fitted.columns) == COLUMNS else None
-    return Settings.objects.first() or Settings(), Weights(**weights) if weights else None
+    weights = Weights.from_json(fitted.columns, fitted.weights) if fitted and fitted.weights else None
+    return Settings.objects.first() or Settings(), weights
 
 
 def _refreshed(state: store.State) -> Live:
-    global _cached
-    if _cached is None or _cached.state != state or _cached.stamp != state.stamp:
-        _cached = None
+    global _cached, _asks_unlabelled
+    if _cached is None or _cached.state != state or _cached.stamp != state.stamp or _asks_unlabelled:
+        _cached, _asks_unlabelled = None, False
         if _replica.stamp != state.stamp:
             _replica.catch_up()
         settings, weights = _settings_and_weights(state.settings_stamp)
-        examples = [label for (label,) in sql.rows("SELECT label FROM classifier_lead WHERE is_example")]
-        own = tuple(
-            count - examples.count(label) for label, count in zip(LABELS, _replica.counts.leads.tolist())
-        )
-        model = Model(_replica.counts, weights, settings.alpha, state.region)
-        _cached = Live(model, settings, state, _replica.version, _replica.stamp, own, len(examples))
+        [(examples,)] = sql.rows("SELECT count(*) FROM classifier_lead WHERE is_example")
+        labels = fairness(_replica.counts.by_origin, _more_are_unlabelled)
+        model = Model(_replica.counts, weights, settings.alpha, state.kinds, labels.base)
+        _cached = Live(model, settings, state, _replica.version, _replica.stamp, labels, examples)
     return _cached
+
+
+def _more_are_unlabelled(count: int) -> bool:
+    """No stamp covers unlabelled leads, so what depends on this is not kept."""
+    global _asks_unlabelled
+    _asks_unlabelled = True
+    return sql.has_more_than("classifier_lead WHERE label IS NULL", count)
 
 
 @contextmanager
@@ -67,17 +80,13 @@ def current(bound: int | None = learner.BACKLOG_BOUND) -> Iterator[Live]:
 
     Do not write to the database inside the block: a writer may be waiting to enter it.
     """
-    while True:
-        state, fresh = store.poll(), True
-        if state.first_waiting is not None or state.needs_recount:
-            fresh = learner.drain(bound)
-            state = store.poll()
-        with _lock:
-            live = _refreshed(state)
-            if not (live.examples and not live.provisional and fresh):
-                yield live if fresh else replace(live, stale=True)
-                return
-        remove_examples()
+    state, fresh = store.poll(), True
+    if state.first_waiting is not None or state.needs_recount:
+        fresh = learner.drain(bound)
+        state = store.poll()
+    with _lock:
+        live = _refreshed(state)
+        yield live if fresh else replace(live, stale=True)
 
 
 def status(bound: int | None = learner.BACKLOG_BOUND) -> Live:
@@ -87,8 +96,9 @@ def status(bound: int | None = learner.BACKLOG_BOUND) -> Live:
 
 
 def remove_examples() -> None:
-    Lead.objects.filter(is_example=True).delete()
-    learner.drain(learner.BACKLOG_BOUND)
+    from classifier.learning import examples
+
+    examples.remove_examples()
 
 
 def compact() -> None:

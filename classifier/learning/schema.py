@@ -17,7 +17,7 @@ LOGGED_VALUES = [f"{side}_{name}" for side in ("old", "new") for name in LEARNED
 # The change log's columns that a label event is made from.
 EVENT_SOURCE = ("lead_id", "external_id", "old_label", "new_label", "deleted", "action_id", "created_at")
 TABLES = tuple(f"derived_{name}" for name in ("state", "stamp", "change", "counts", "unindexed", "search"))
-_SEARCHED = ("id", *fields.names(searched=True), "fields")
+_SEARCHED = ("id", *fields.names(searched=True), "fields", "submitted_by_id")
 _CONTENT = (*fields.PUBLIC_FIELDS, "fields", "quantity_text")
 _LEADS = "classifier_lead"
 _STAMPED = {
@@ -104,7 +104,7 @@ def _sqlite_triggers() -> dict[str, str]:
         body = _on_write(event, "OLD", "NEW", "")
         when = event
         if event == "UPDATE":
-            when = f"UPDATE OF {', '.join(dict.fromkeys((*_CONTENT, *LEARNED)))}"
+            when = f"UPDATE OF {', '.join(dict.fromkeys((*_CONTENT, *LEARNED, *_SEARCHED)))}"
             body.append(
                 f"UPDATE {_LEADS} SET revision = {_next_revision()}, needs_scoring = TRUE"
                 f" WHERE id = NEW.id AND {_differs('OLD', 'NEW', _CONTENT)}"

@@ -8,15 +8,18 @@ import json
 import secrets
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from django.db import transaction
 
 from classifier.bayes import Array
-from classifier.evidence.kinds import fingerprint
+from classifier.evidence.kinds import Kinds
 from classifier.evidence.tables import Change
+from classifier.fields import Field
 from classifier.models import Settings, sql
+from classifier.models.site_fields import site_fields_at
 from classifier.scoring.counts import Counts
 
 SNAPSHOT = 0  # as a parent: these changes start from empty counts
@@ -36,10 +39,11 @@ class State(NamedTuple):
     region: str
     settings_stamp: int
     lists_stamp: int
+    kinds: Kinds
 
     @property
     def needs_recount(self) -> bool:
-        return self.recounts_due > 0 or self.fingerprint != fingerprint(self.region)
+        return self.recounts_due > 0 or self.fingerprint != self.kinds.fingerprint
 
 
 _POLL = f"""
@@ -50,9 +54,20 @@ _POLL = f"""
     FROM derived_state"""
 
 
+@lru_cache(maxsize=2)
+def _kinds(region: str, fields: tuple[Field, ...]) -> Kinds:
+    return Kinds(region, fields)
+
+
+@lru_cache(maxsize=2)
+def _kinds_at(region: str, settings_stamp: int) -> Kinds:
+    return _kinds(region, site_fields_at(settings_stamp))
+
+
 def poll() -> State:
     """The one query that a score needs."""
-    return State._make(sql.rows(_POLL)[0])
+    *progress, region, settings_stamp, lists_stamp = sql.rows(_POLL)[0]
+    return State._make((*progress, region, settings_stamp, lists_stamp, _kinds_at(region, settings_stamp)))
 
 
 def new_stamp() -> int:
@@ -105,7 +120,7 @@ def publish(state: State, parts: list[bytes], learned: int, is_recount: bool = F
     if not sql.run(
         "UPDATE derived_state SET version = version + 1, stamp = %s, fingerprint = %s, recounts_due = 0,"
         " changes = changes + %s WHERE stamp = %s AND recounts_due = %s",
-        *(stamp, fingerprint(state.region), learned, state.stamp, state.recounts_due),
+        *(stamp, state.kinds.fingerprint, learned, state.stamp, state.recounts_due),
     ):
         return False
     if is_recount:

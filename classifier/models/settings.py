@@ -54,6 +54,8 @@ class Settings(models.Model):
         validators=[known_region],
         help_text=_("The country of phone numbers written without a country code."),
     )
+    # The example leads left by themselves, and so come back if the site's own labels go.
+    examples_may_return = models.BooleanField(default=False, db_default=False, editable=False)
     # Exports carry it, so that an import knows this site's own leads.
     site_id = models.CharField(max_length=8, default=new_site_id, editable=False)
 
@@ -87,5 +89,6 @@ class FittedWeights(models.Model):
     # The model as it stood, to tell when a new fit is due.
     model_version = models.BigIntegerField()
     changes_learned = models.BigIntegerField()
+    basis = models.TextField(default="", db_default="")  # all else that the fit depended on
     real = models.BigIntegerField()
     fake = models.BigIntegerField()

@@ -7,21 +7,25 @@ import numpy as np
 
 from classifier.bayes import FAKE, REAL, Array
 from classifier.evidence.batch import Rows, batches
-from classifier.evidence.kinds import FLAG_KIND, KINDS
-from classifier.evidence.kinds.records import REPOSTS
+from classifier.evidence.kinds import FLAG_KIND, Kinds
 from classifier.evidence.tables import Change, Table
 
-_COUNTED = (*KINDS, REPOSTS)
+# How a lead came to have a label; see `models.Origin`.
+ORIGINS = (None, "asked", "complete", "picked", "example")
 _BATCHES_PER_TALLY = 24
+# A site's fields share one table, so every site has the same tables.
+_COUNTED = Kinds("").counted
 
 
-def changes_for(rows: Rows, label: int, region: str, sign: int = 1) -> Iterator[Change]:
+def changes_for(
+    rows: Rows, label: int, kinds: Kinds, sign: int = 1, origin: str | None = None
+) -> Iterator[Change]:
     """What learning these leads adds to the counts, or with sign -1 what unlearning them does."""
     if rows:
-        yield Change("leads", label, np.array([0]), np.array([sign * len(rows)]))
-    observed = ([kind.observe(batch) for kind in _COUNTED] for batch in batches(rows, region))
+        yield Change("leads", label, np.array([ORIGINS.index(origin)]), np.array([sign * len(rows)]))
+    observed = ([kind.observe(batch) for kind in kinds.counted] for batch in batches(rows, kinds.region))
     while group := list(islice(observed, _BATCHES_PER_TALLY)):
-        for kind, observations in zip(_COUNTED, zip(*group)):
+        for kind, observations in zip(kinds.counted, zip(*group)):
             keys, amounts = kind.tally(observations)
             if len(keys):
                 yield Change(kind.name, label, keys, sign * amounts)
@@ -29,12 +33,18 @@ def changes_for(rows: Rows, label: int, region: str, sign: int = 1) -> Iterator[
 
 class Counts:
     def __init__(self) -> None:
-        self.tables = {kind.name: kind.new_table() for kind in _COUNTED} | {"leads": Table(1, np.int64)}
+        self.tables = {kind.name: kind.new_table() for kind in _COUNTED} | {
+            "leads": Table(len(ORIGINS), np.int64)
+        }
 
     @property
     def leads(self) -> Array:
         """Labelled leads by class."""
-        return self.tables["leads"].cells[0]
+        return self.tables["leads"].totals
+
+    @property
+    def by_origin(self) -> dict[str | None, Array]:
+        return dict(zip(ORIGINS, self.tables["leads"].cells))
 
     @property
     def flags(self) -> Array:
@@ -43,7 +53,8 @@ class Counts:
 
     def apply(self, changes: Iterable[Change]) -> None:
         for change in changes:
-            self.tables[change.table].add(change.label, change.keys, change.amounts)
+            if change.table in self.tables:  # an upgrade's recount may not have replaced them yet
+                self.tables[change.table].add(change.label, change.keys, change.amounts)
 
     def contents(self) -> Iterator[Change]:
         """The changes that turn empty counts into these."""

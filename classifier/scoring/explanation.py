@@ -1,32 +1,20 @@
 """Why a lead scored as it did. The terms and the base rate add up to the score exactly."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from classifier.bayes import FAKE, REAL, Array, multinomial
+from classifier.bayes import multinomial
 from classifier.evidence.batch import Batch, Facts, Rows, batches
 from classifier.evidence.flags import FLAGS
-from classifier.evidence.kinds import KINDS
-from classifier.evidence.kinds.text import WORDS, TokenKind
-from classifier.evidence.tokens import Tokens
-from classifier.scoring.model import COLUMNS, TERMS, Model, Weights
+from classifier.evidence.kinds.base import Kind, Precedent, TokenPushes
+from classifier.evidence.kinds.text import WORDS
+from classifier.scoring.model import Model
 
-# Where reasons are given in a few words, all that the text's tokens say is one reason.
-REASONS = {kind.name: WORDS.name for kind in KINDS if isinstance(kind, TokenKind)}
-FAINTEST_REASON = 0.05
 _WORDS_SHOWN = 8
 _CANDIDATES = 3 * _WORDS_SHOWN
 _FAINTEST_MARK = 0.02
-
-
-@dataclass(frozen=True)
-class Precedent:
-    """How many labelled leads were like this one in one respect."""
-
-    value: bool | None  # for evidence that is a yes or a no
-    real: int
-    fake: int
+_MARKED_FIELDS = ("product", "details")  # as `Batch.text` has them
 
 
 @dataclass
@@ -68,23 +56,20 @@ class Explanation:
     precedents: dict[str, Precedent] | None = None
     marks: tuple[Mark, ...] = ()
     what_ifs: tuple[WhatIf, ...] = ()
+    # For terms of the site's fields: the title, and then the names to put into it.
+    titles: dict[str, tuple[str, ...]] = field(default_factory=dict)
 
 
-def _token_pushes(
-    model: Model, weights: Weights, kind: TokenKind, batch: Batch
-) -> tuple[Tokens, Array, Array]:
-    """Each token with its counts and its share of the kind's term."""
-    table, tokens = model.counts.tables[kind.name], batch.once(kind.tokens)
-    counts = table.get(kind.buckets(tokens))
-    ratios = kind.ratios(table, counts)
-    first = COLUMNS.index(kind.name)
-    ratios *= np.where(ratios > 0, weights.coefficients[first], weights.coefficients[first + 1])
-    return tokens, counts, ratios * kind.channel(batch).scales.take(tokens.fields >> 1)
+def _token_pushes(model: Model, kind: Kind, batch: Batch) -> TokenPushes | None:
+    weights = model.terms.coefficients[model.kinds.place_of(kind)]
+    return kind.token_pushes(batch, model.counts.tables[kind.name], weights)
 
 
-def _strongest_words(model: Model, weights: Weights, batch: Batch) -> list[tuple[Word, ...]]:
+def _strongest_words(model: Model, batch: Batch) -> list[tuple[Word, ...]]:
     """No two overlap, and a pair goes before its equally strong halves: 厂家 rather than 厂 and 家."""
-    tokens, counts, pushes = _token_pushes(model, weights, WORDS, batch)
+    if not (model.weights and (found_tokens := _token_pushes(model, WORDS, batch))):
+        return [()] * batch.size
+    tokens, pushes, counts = found_tokens
     leads, table = tokens.fields >> 1, model.counts.tables[WORDS.name]
     order = np.lexsort((tokens.starts, tokens.starts - tokens.ends, -np.abs(pushes), leads))
     leads = leads.take(order)
@@ -107,14 +92,14 @@ def _explain_batch(model: Model, batch: Batch) -> list[Explanation]:
         return [Explanation(None, None, "flags", None, {})] * batch.size
     scores = model.score_batch(batch)
     decided_by = "all_evidence" if model.weights else "flags"
-    words = _strongest_words(model, model.weights, batch) if model.weights else [()] * batch.size
+    words = _strongest_words(model, batch)
     return [
         Explanation(
             p_fake,
             p_fake_flags,
             decided_by,
             model.base_log_odds,
-            {term: push for term, push in zip(TERMS, pushes) if push},
+            {term: push for term, push in zip(model.terms.names, pushes) if push},
             strongest,
         )
         for p_fake, p_fake_flags, pushes, strongest in zip(*[part.tolist() for part in scores], words)
@@ -125,13 +110,13 @@ def explain(model: Model, rows: Rows) -> list[Explanation]:
     return [found for batch in batches(rows, model.region) for found in _explain_batch(model, batch)]
 
 
-def _marks(model: Model, weights: Weights, batch: Batch) -> tuple[Mark, ...]:
+def _marks(model: Model, batch: Batch) -> tuple[Mark, ...]:
     """Spread each token's push over its characters, then gather them by word."""
     text, units = batch.text, batch.text.units
     steps = np.zeros(len(text.codes) + 1)
-    for kind in KINDS:
-        if isinstance(kind, TokenKind):
-            tokens, _, pushes = _token_pushes(model, weights, kind, batch)
+    for kind in model.kinds.counted:
+        if found := _token_pushes(model, kind, batch):
+            tokens, pushes, _ = found
             np.add.at(steps, tokens.starts, pushes / (tokens.ends - tokens.starts))
             np.add.at(steps, tokens.ends, -pushes / (tokens.ends - tokens.starts))
     running = steps.cumsum().cumsum()
@@ -140,18 +125,15 @@ def _marks(model: Model, weights: Weights, batch: Batch) -> tuple[Mark, ...]:
     starts, ends = text.origins[units.starts] - offsets, text.origins[units.ends - 1] + 1 - offsets
     faintest = max(_FAINTEST_MARK, np.abs(pushes).max(initial=0) / 6)
     return tuple(
-        Mark(Facts._fields[field], start, end, round(push, 3))
-        for field, start, end, push in zip(*[part.tolist() for part in (units.fields, starts, ends, pushes)])
+        Mark(_MARKED_FIELDS[place], start, end, round(push, 3))
+        for place, start, end, push in zip(*[part.tolist() for part in (units.fields, starts, ends, pushes)])
         if abs(push) >= faintest
     )
 
 
 def _what_ifs(model: Model, facts: Facts) -> tuple[WhatIf, ...]:
     others = [(flag, value) for flag in FLAGS for value in (True, False) if getattr(facts, flag) != value]
-    rows = [
-        [value if name == flag else fact for name, fact in zip(facts._fields, facts)]
-        for flag, value in others
-    ]
+    rows = [facts._replace(**{flag: value}) for flag, value in others]
     return tuple(WhatIf(*other, p_fake) for other, p_fake in zip(others, model.score(rows).p_fake.tolist()))
 
 
@@ -161,11 +143,18 @@ def explain_fully(model: Model, facts: Facts) -> Explanation:
     [explanation] = _explain_batch(model, batch)
     if not model.can_score:
         return explanation
-    precedents = {
-        term: Precedent(value, int(counts[REAL]), int(counts[FAKE]))
-        for kind in KINDS
-        for term, (value, counts) in kind.precedents(batch, model.counts.tables[kind.name]).items()
-        if term in explanation.terms
-    }
-    marks = _marks(model, model.weights, batch) if model.weights else ()
-    return replace(explanation, precedents=precedents, marks=marks, what_ifs=_what_ifs(model, facts))
+    terms, precedents = model.terms, dict[str, Precedent]()
+    for kind in model.kinds.counted:
+        precedents |= kind.precedents(batch, model.counts.tables[kind.name], explanation.terms)
+    for shape, term in terms.shapes:
+        if term in explanation.terms and len(shape.sources) > 1:
+            precedents[term] = shape.precedent(batch, model.kinds)
+    return replace(
+        explanation,
+        precedents={term: found for term, found in precedents.items() if term in explanation.terms},
+        marks=_marks(model, batch) if model.weights else (),
+        what_ifs=_what_ifs(model, facts),
+        titles={
+            t: (terms.titles[t], *names) for t, names in terms.title_names.items() if t in explanation.terms
+        },
+    )

@@ -1,97 +1,171 @@
 """Fitting the weights on evidence that each lead, and its reposts, took no part in."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from classifier.bayes import FAKE, REAL, Array, logistic
-from classifier.evidence.batch import Batch, Rows, batches
-from classifier.evidence.flags import FLAGS
-from classifier.evidence.kinds.records import REPOSTS
-from classifier.scoring.counts import Counts
-from classifier.scoring.model import COLUMNS, MIN_LABELS_FOR_WEIGHTS, UNSIGNED, Weights, features
+from classifier.bayes import Array, logistic
+from classifier.evidence.kinds import FLAG_KIND, Kinds
+from classifier.scoring import shapes
+from classifier.scoring.holding_out import HeldOut
+from classifier.scoring.model import MIN_LABELS_FOR_WEIGHTS
+from classifier.scoring.shape_fitting import ShapeFitter
+from classifier.scoring.weights import Terms, Weights
 
 _FOLDS = 5
 _RIDGE = 2.0
-
-
-@dataclass(frozen=True)
-class HeldOut:
-    """Labelled leads as the model would see them had it never met them."""
-
-    features: Array
-    fake: Array
-    copies: Array  # how many labelled leads share this one's text, itself included
-    groups: Array  # equal for reposts
-    base_log_odds: float
-    stands_for: Array  # how many labelled leads each sampled one represents
-    flag_log_odds: Array
+# A site's field gets a weight only if its record is this many standard errors better than noise.
+_LEAST_SIGNAL = 2.5
+_ROUNDS, _SWEEPS = 4, 3
 
 
 @dataclass(frozen=True)
 class Fit:
     weights: Weights | None  # None where the flags alone did as well
     log_odds: Array  # by whichever decides, held out from the weights too
+    gains: dict[str, float]  # by the key of a site's field: the log loss that leaving it out would add
 
 
-def _own_counts(batch: Batch, fake: Array, counts: Counts) -> tuple[Array, Array]:
-    keys = REPOSTS.keys(batch)
-    return np.maximum(counts.tables[REPOSTS.name].get(keys), np.eye(2, dtype=np.int32)[fake]), keys
+class _Regression:
+    """The ridge logistic regression on the counted evidence."""
+
+    def __init__(self, held: HeldOut, kinds: Kinds) -> None:
+        self._fake, self._importance = held.fake, held.importance
+        self.centres = np.where(kinds.unsigned, np.average(held.features, axis=0, weights=held.importance), 0)
+        # Leads that have a field may differ from those that lack it, as recent ones do from old ones. A
+        # column for each such group takes that up during the fit, and is then dropped.
+        groups = np.unique(held.sent[:, held.sent.any(axis=0) & ~held.sent.all(axis=0)], axis=1)
+        self._design = np.column_stack([held.features - self.centres, groups, np.ones(len(held.fake))])
+        extra = groups.shape[1] + 1
+        # With little data the fit stays near the plain four-flag model. A log-ratio's weight cannot be
+        # negative: evidence keeps the direction its counts show, and the fit cannot read a lead's label
+        # from the dent that leaving it out makes.
+        self._prior = np.append(kinds.trusted, np.zeros(extra))
+        self._ridge = np.concatenate([np.full(len(self.centres), _RIDGE), np.full(extra - 1, 0.01), [1e-6]])
+        self._floor = np.append(np.where(kinds.unsigned, -np.inf, 0), np.full(extra, -np.inf))
+        self.used = np.ones(self._design.shape[1], bool)
+        self.used[kinds.place_of(kinds.site)] = False
+        self.weights = np.zeros(self._design.shape[1])
+
+    def fit(self, offsets: Array | float = 0.0) -> Array:
+        """Returns the log-odds, without the offsets."""
+        used = self.used
+        limits = self._ridge[used], self._prior[used], self._floor[used]
+        self.weights[used] = logistic.fit(
+            self._design[:, used], self._fake, self._importance, *limits, offsets, self.weights[used]
+        )
+        return self._design @ self.weights
+
+    def admit(self, columns: Array, log_odds: Array) -> None:
+        """Of these columns, use those that explain part of what the log-odds leave over."""
+        chances, values = logistic.probability(log_odds), self._design[:, columns]
+        curvature = self._importance * chances * (1 - chances)
+        values = values - curvature @ values / curvature.sum()
+        signals = self._importance * (self._fake - chances) @ values / np.sqrt(curvature @ values**2 + 1e-9)
+        self.used[columns[signals > _LEAST_SIGNAL]] = True
+
+    @property
+    def coefficients(self) -> Array:
+        return self.weights[: len(self.centres)]
 
 
-def hold_out(rows: Rows, fake: Array, counts: Counts, alpha: float, region: str) -> HeldOut:
-    """`rows` are a sample, drawn class by class, of the leads in `counts`."""
-    parts, start = [], 0
-    for batch in batches(rows, region):
-        own, keys = _own_counts(batch, fake[start : start + batch.size], counts)
-        parts.append((features(batch, counts, alpha, own), own, keys))
-        start += batch.size
-    found, own, keys = (np.concatenate(columns) for columns in zip(*parts))
-    leads = np.maximum(counts.leads, 1)
-    others = np.maximum(leads - own, 0.5)
-    return HeldOut(
-        features=found,
-        fake=fake,
-        copies=own.sum(axis=1),
-        groups=np.where(keys == 0, np.arange(len(keys)), keys),
-        base_log_odds=float(np.log(leads[FAKE] / leads[REAL])),
-        stands_for=(leads / np.maximum(np.bincount(fake, minlength=2), 1))[fake],
-        flag_log_odds=np.log(others[:, FAKE] / others[:, REAL]) + found[:, : len(FLAGS)].sum(axis=1),
-    )
+def _weights(held: HeldOut, kinds: Kinds, barred: frozenset[str]) -> Weights:
+    """Their offset is the whole intercept. `barred` are the keys of fields to leave out."""
+    regression, found = _Regression(held, kinds), tuple[shapes.Shape, ...]()
+    log_odds = regression.fit()
+    allowed = np.array([aspect.field.key not in barred for aspect in kinds.site.aspects], bool)
+    if (allowed & held.sent.any(axis=0)).any():
+        columns = np.arange(len(kinds.columns))[kinds.place_of(kinds.site)][allowed]
+        fields = {source: f for source, f in shapes.sources(kinds).items() if f.key not in barred}
+        fitter = ShapeFitter(fields, held.inputs, held.fake, held.importance)
+        regression.admit(columns, log_odds)
+        log_odds = regression.fit()
+        for number in range(_ROUNDS):
+            for _ in range(_SWEEPS):
+                fitter.sweep(log_odds)
+                log_odds = regression.fit(fitter.total())
+            if number == _ROUNDS - 1 or not fitter.add_pairs(log_odds):
+                break
+        found = fitter.shapes(log_odds)
+    coefficients, centres = tuple(regression.coefficients.tolist()), tuple(regression.centres.tolist())
+    return _with_intercept(Weights(kinds.column_keys, coefficients, centres, 0.0, found), held, kinds)
 
 
-def _coefficients(design: Array, fake: Array, importance: Array) -> Array:
-    # With little data the fit stays near the plain four-flag model. A log-ratio's weight cannot be
-    # negative: evidence keeps the direction its counts show, and the fit cannot read a lead's label
-    # from the dent that leaving it out makes.
-    centre = np.zeros(len(COLUMNS) + 1)
-    centre[: len(FLAGS)] = 1
-    ridge = np.append(np.full(len(COLUMNS), _RIDGE), 1e-6)
-    floor = np.append(np.where(UNSIGNED, -np.inf, 0), -np.inf)
-    return logistic.fit(design, fake, importance, ridge, centre, floor)
+def _pushes(weights: Weights, held: HeldOut, kinds: Kinds) -> Array:
+    return Terms(weights, kinds).pushes(held.features, held.inputs)
 
 
-def fit(held_out: HeldOut) -> Fit:
-    fake = held_out.fake
-    if min(len(np.unique(held_out.groups[fake == label])) for label in (REAL, FAKE)) < MIN_LABELS_FOR_WEIGHTS:
-        return Fit(None, held_out.flag_log_odds)
-    # A text posted five times is still one example of how new texts behave.
-    importance = held_out.stands_for / held_out.stands_for.mean() / held_out.copies
-    centres = np.where(UNSIGNED, np.average(held_out.features, axis=0, weights=importance), 0)
-    design = np.column_stack([held_out.features - centres, np.ones(len(fake))])
+def _with_intercept(weights: Weights, held: HeldOut, kinds: Kinds) -> Weights:
+    """Set by the fair labels alone. While they are few, it leans on half a lead of each class."""
+    log_odds = _pushes(replace(weights, offset=0.0), held, kinds).sum(axis=1)
+    importance = held.importance * held.is_fair
+    if not held.is_fair.all():
+        importance = importance + held.importance / np.bincount(held.fake, held.importance)[held.fake] / 2
+    return replace(weights, offset=logistic.shift(log_odds, importance, float(importance @ held.fake)))
 
-    folds = np.unique(held_out.groups, return_inverse=True)[1] % _FOLDS
-    log_odds = np.zeros(len(fake))
-    for fold in range(_FOLDS):
-        train = folds != fold
-        log_odds[~train] = design[~train] @ _coefficients(design[train], fake[train], importance[train])
 
-    gains = logistic.losses(held_out.flag_log_odds, fake) - logistic.losses(log_odds, fake)
+def flags_alone(kinds: Kinds) -> Weights:
+    coefficients = np.zeros(len(kinds.columns))
+    coefficients[kinds.place_of(FLAG_KIND)] = 1
+    return Weights(kinds.column_keys, tuple(coefficients.tolist()), (0.0,) * len(coefficients), 0.0)
+
+
+def _blend(weights: Weights, plain: Weights, share: float) -> Weights:
+    coefficients = share * np.array(weights.coefficients) + (1 - share) * np.array(plain.coefficients)
+    found = (replace(shape, pushes=tuple(share * push for push in shape.pushes)) for shape in weights.shapes)
+    return replace(weights, coefficients=tuple(coefficients.tolist()), shapes=tuple(found))
+
+
+def _field_gains(terms: Terms, pushes: Array, held: HeldOut, kinds: Kinds) -> Array:
+    """By lead and field: the loss that leaving the field's terms out would add."""
+    whole, gains = pushes.sum(axis=1), np.zeros((len(pushes), len(kinds.site_fields)))
+    for place, field in enumerate(kinds.site_fields):
+        own = [terms.places[term] for term, names in terms.title_names.items() if field.name in names]
+        rest = whole - pushes[:, own].sum(axis=1)
+        gains[:, place] = logistic.losses(rest, held.fake) - logistic.losses(whole, held.fake)
+    return gains
+
+
+def _share_earned(log_odds: Array, by_flags: Array, held: HeldOut) -> float:
+    """All of it where the weights beat the flags by a standard error, and none where they do not."""
+    importance = held.importance * held.judged
+    gains = logistic.losses(by_flags, held.fake) - logistic.losses(log_odds, held.fake)
     gain = np.average(gains, weights=importance)
-    standard_error = np.sqrt(importance**2 * held_out.copies @ (gains - gain) ** 2) / importance.sum()
-    if gain <= standard_error:
-        return Fit(None, held_out.flag_log_odds)
-    *coefficients, intercept = _coefficients(design, fake, importance).tolist()
-    return Fit(
-        Weights(tuple(coefficients), tuple(centres.tolist()), intercept - held_out.base_log_odds), log_odds
+    standard_error = np.sqrt(importance**2 @ (gains - gain) ** 2) / importance.sum()
+    return float(np.clip(gain / (standard_error + 1e-12), 0, 1))
+
+
+def _by_flags(held: HeldOut, kinds: Kinds) -> Fit:
+    """The plain model needs weights only where reposts or picked labels would skew its base rate."""
+    if held.is_first.all() and held.is_fair.all():
+        return Fit(None, held.flag_log_odds, {})
+    weights = _with_intercept(flags_alone(kinds), held.only(held.is_first), kinds)
+    return Fit(weights, _pushes(weights, held, kinds).sum(axis=1), {})
+
+
+def _by_all_evidence(held: HeldOut, kinds: Kinds, plain: Fit) -> Fit:
+    barred = held.giveaways | {field.key for field in kinds.site_fields if not field.learned}
+    folds = np.unique(held.rings, return_inverse=True)[1] % _FOLDS
+    log_odds, gains = np.zeros(len(folds)), np.zeros((len(kinds.site_fields), len(folds)))
+    for test in (folds == fold for fold in range(_FOLDS)):
+        terms, others = Terms(_weights(held.only(~test), kinds, barred), kinds), held.only(test)
+        pushes = terms.pushes(others.features, others.inputs)
+        log_odds[test], gains[:, test] = pushes.sum(axis=1), _field_gains(terms, pushes, others, kinds).T
+    if not (share := _share_earned(log_odds, plain.log_odds, held)):
+        return plain
+    weights = _with_intercept(_blend(_weights(held, kinds, barred), flags_alone(kinds), share), held, kinds)
+    by_field = {
+        field.key: float(np.average(gain, weights=held.importance * held.judged))
+        for field, gain in zip(kinds.site_fields, gains)
+    }
+    return Fit(weights, share * log_odds + (1 - share) * plain.log_odds, by_field)
+
+
+def fit(held: HeldOut, kinds: Kinds, base_log_odds: float) -> Fit:
+    """The weights' offset is from this base rate, so that a new label moves it before the next fit."""
+    found = _by_flags(held, kinds)
+    if np.bincount(held.fake[held.is_first], minlength=2).min() >= MIN_LABELS_FOR_WEIGHTS:
+        found = _by_all_evidence(held, kinds, found)
+    return replace(
+        found, weights=found.weights and replace(found.weights, offset=found.weights.offset - base_log_odds)
     )

@@ -1,48 +1,22 @@
 """Scores: the base rate plus one weighted term for each piece of evidence."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from classifier.bayes import FAKE, REAL, Array
 from classifier.bayes.logistic import probability
-from classifier.evidence import gettext_noop
 from classifier.evidence.batch import Batch, Rows, batches
-from classifier.evidence.flags import FLAGS, UNKNOWN
-from classifier.evidence.kinds import FLAG_KIND, KINDS
+from classifier.evidence.flags import UNKNOWN
+from classifier.evidence.kinds import FLAG_KIND, Kinds
+from classifier.scoring import shapes
 from classifier.scoring.counts import Counts
+from classifier.scoring.weights import Terms, Weights, terms_of
 
-CALIBRATION = "calibration"
-TITLES = {term: title for kind in KINDS for term, title in kind.titles.items()}
-TITLES[CALIBRATION] = gettext_noop("Calibration")
-TERMS = tuple(TITLES)
-COLUMNS = tuple(term for kind in KINDS for term in kind.columns)
-UNSIGNED = np.array([index in kind.unsigned for kind in KINDS for index in range(len(kind.columns))])
-_COLUMN_TO_TERM = np.array(COLUMNS)[:, None] == np.array(TERMS)
 # With fewer labels than this in either class, the flags decide alone.
 MIN_LABELS_FOR_WEIGHTS = 10
-
-
-@dataclass(frozen=True)
-class Weights:
-    """log-odds = base rate + offset + sum(coefficient * (feature - centre)), over `COLUMNS`."""
-
-    coefficients: tuple[float, ...]
-    centres: tuple[float, ...]
-    offset: float
-
-    @cached_property
-    def _linear(self) -> tuple[Array, Array]:
-        matrix = np.array(self.coefficients)[:, None] * _COLUMN_TO_TERM
-        constant = -np.array(self.centres) @ matrix
-        constant[-1] = self.offset
-        return matrix, constant
-
-    def pushes(self, features: Array) -> Array:
-        matrix, constant = self._linear
-        return features @ matrix + constant
 
 
 @dataclass(frozen=True)
@@ -51,43 +25,66 @@ class Scores:
 
     p_fake: Array
     p_fake_flags: Array
-    pushes: Array  # (leads, TERMS), in log-odds
-    answers: Array  # (leads, TERMS): 1 or 0 where a term is a yes or a no
+    pushes: Array  # by lead and term, in log-odds
+    answers: Array  # by lead and term: 1 or 0 where a term is a yes or a no
+    terms: Terms
 
 
-def features(batch: Batch, counts: Counts, alpha: float, own: Array | None = None) -> Array:
-    return np.concatenate([kind.features(batch, counts.tables[kind.name], alpha, own) for kind in KINDS], 1)
+def log_odds_of(leads: Array | Sequence[int]) -> float:
+    return math.log(leads[FAKE] / leads[REAL]) if min(leads) > 0 else math.nan
 
 
 class Model:
-    def __init__(self, counts: Counts, weights: Weights | None, alpha: float, region: str) -> None:
-        self.counts, self.alpha, self.region = counts, alpha, region
-        leads = counts.leads.tolist()
-        self.can_score = min(leads) > 0
-        self.base_log_odds = math.log(leads[FAKE] / leads[REAL]) if self.can_score else math.nan
-        self.weights = weights if min(leads) >= MIN_LABELS_FOR_WEIGHTS else None
+    def __init__(
+        self,
+        counts: Counts,
+        weights: Weights | None,
+        alpha: float,
+        kinds: Kinds,
+        base: Sequence[int] | None = None,
+    ) -> None:
+        """`base` is what sets the base rate, by class, where that is not all the labelled leads."""
+        self.counts, self.alpha, self.kinds, self.region = counts, alpha, kinds, kinds.region
+        self._prior_log_odds = log_odds_of(counts.leads)
+        self.can_score = not math.isnan(self._prior_log_odds)
+        self.base_log_odds = self._prior_log_odds if base is None else log_odds_of(base)
+        self.weights = weights if counts.leads.min() >= MIN_LABELS_FOR_WEIGHTS else None
+        self.terms = terms_of(self.weights, kinds)
+
+    def features(self, batch: Batch) -> Array:
+        tables = self.counts.tables
+        return np.concatenate(
+            [kind.features(batch, tables[kind.name], self.alpha, None) for kind in self.kinds.counted], 1
+        )
 
     def score_batch(self, batch: Batch) -> tuple[Array, Array, Array]:
         """p_fake, p_fake_flags and the pushes."""
-        pushes = np.zeros((batch.size, len(TERMS)))
+        pushes, flags = np.zeros((batch.size, len(self.terms.names))), self.kinds.place_of(FLAG_KIND)
         if not self.can_score:
             return np.full(batch.size, np.nan), np.full(batch.size, np.nan), pushes
         if self.weights is None:
-            found = FLAG_KIND.features(batch, self.counts.tables[FLAG_KIND.name], self.alpha, None)
-            pushes[:, : len(FLAGS)] = found
+            by_flags = FLAG_KIND.features(batch, self.counts.tables[FLAG_KIND.name], self.alpha, None)
+            pushes[:, [self.terms.places[flag] for flag in FLAG_KIND.columns]] = by_flags
         else:
-            found = features(batch, self.counts, self.alpha)
-            pushes = self.weights.pushes(found)
-        by_flags = probability(self.base_log_odds + found[:, : len(FLAGS)].sum(axis=1))
-        by_all = probability(self.base_log_odds + pushes.sum(axis=1)) if self.weights else by_flags
-        return by_all, by_flags, pushes
+            features = self.features(batch)
+            by_flags = features[:, flags]
+            pushes = self.terms.pushes(
+                features, shapes.inputs(batch, self.kinds) if self.terms.shapes else {}
+            )
+        flag_sums = by_flags.sum(axis=1)
+        p_fake = probability(self.base_log_odds + (pushes.sum(axis=1) if self.weights else flag_sums))
+        return p_fake, probability(self._prior_log_odds + flag_sums), pushes
 
     def _answers(self, batch: Batch) -> Array:
-        answers, start = np.full((batch.size, len(TERMS)), UNKNOWN), 0
-        for kind in KINDS if self.weights else (FLAG_KIND,):
-            answers[:, start : (start := start + len(kind.titles))] = kind.answers(batch)
+        answers, start = np.full((batch.size, len(self.terms.names)), UNKNOWN), 0
+        for kind in self.kinds.counted:
+            end = start + len(kind.titles)
+            if self.weights or kind is FLAG_KIND:
+                answers[:, start:end] = kind.answers(batch)
+            start = end
         return answers
 
     def score(self, rows: Rows) -> Scores:
         parts = [(*self.score_batch(batch), self._answers(batch)) for batch in batches(rows, self.region)]
-        return Scores(*map(np.concatenate, zip(*parts)))
+        p_fake, p_fake_flags, pushes, answers = map(np.concatenate, zip(*parts))
+        return Scores(p_fake, p_fake_flags, pushes, answers, self.terms)

@@ -40,7 +40,7 @@ class Backtest:
 
 @dataclass(frozen=True)
 class Caution:
-    kind: str  # "thin", "unexpected" or "related"
+    kind: str  # "thin", "unexpected", "related" or "picked"
     flags: tuple[str, ...] = ()
 
 
@@ -60,6 +60,17 @@ class Suspect:
 
 
 @dataclass(frozen=True)
+class FieldWorth:
+    """What one of the site's fields does for the model."""
+
+    key: str
+    labels: int  # sampled labelled leads that have it
+    filled: float  # the share of sampled labelled leads in which it is not empty
+    gain: float  # the log loss that leaving it out would add
+    gives_the_label_away: bool
+
+
+@dataclass(frozen=True)
 class Report:
     model_version: int
     labels: list[int]
@@ -76,3 +87,7 @@ class Report:
     fake_words: list[TellingWord]
     real_words: list[TellingWord]
     suspects: list[Suspect]
+    has_dates: bool = True
+    reposts: int = 0  # sampled leads left out of the figures as later members of a ring
+    picked: int = 0  # and as picked for their answer
+    fields: tuple[FieldWorth, ...] = ()

@@ -9,6 +9,7 @@ from django.shortcuts import redirect, render
 from django.urls import path
 from django.utils.translation import gettext as _
 
+from classifier.display import field_worth
 from classifier.display.flag_table import flag_table
 from classifier.display.report import ReportView
 from classifier.forms.site import LimitsForm, ThresholdForm
@@ -16,7 +17,7 @@ from classifier.learning import live
 from classifier.models import Settings
 from classifier.scoring.report import Report
 from classifier.services.checking import checks
-from classifier.services.reports import model_report
+from classifier.services.reports import field_use, model_report
 from classifier.services.site import settings
 from classifier.services.site.roles import Role, role_of
 from classifier.views.access import is_partial, needs
@@ -26,6 +27,8 @@ def _context(latest: model_report.Latest, form: ThresholdForm, limits: LimitsFor
     with live.current() as now:
         counts = checks.flag_counts(now)
     context = {"now": now, "table": flag_table(counts), "latest": latest, "form": form, "limits": limits}
+    if fields := now.model.kinds.site_fields:
+        context["fields"] = list(field_worth.rows(fields, latest.report, field_use.shares_sent()))
     if report := latest.report:
         context |= {
             "report": report,

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
 from classifier.forms.site import FirstAdminForm
-from classifier.learning import live
+from classifier.learning import examples
 from classifier.models import Lead
 from classifier.services.site import setup
 from classifier.services.site.roles import Role
@@ -33,7 +33,7 @@ def first_admin(request: HttpRequest, key: str) -> HttpResponse:
 def remove_examples(request: HttpRequest) -> HttpResponse:
     if request.method != "POST":
         return render(request, "remove_examples.html", {"examples": Lead.objects.filter(is_example=True)})
-    live.remove_examples()
+    examples.remove_examples()
     messages.success(request, _("The example leads have been removed."))
     return redirect("check")
 

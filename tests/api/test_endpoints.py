@@ -19,7 +19,7 @@ LEAD = {
 def test_score_gives_the_reference_value_and_stores_nothing(example, api):
     answer = api("post", "/score", samples.ALL_NO, "score").json()
     assert answer["p_fake"] == answer["p_fake_flags"] == pytest.approx(105 / 113, abs=1e-14)
-    assert (answer["verdict"], answer["provisional"], Lead.objects.count()) == ("fake", True, 12)
+    assert (answer["verdict"], answer["provisional"], Lead.objects.count()) == ("review", True, 12)
 
 
 def test_the_evidence_adds_up_and_names_list_hits(trained, api):

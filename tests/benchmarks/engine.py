@@ -11,10 +11,11 @@ from classifier.evidence.tables import KeyedTable
 from classifier.evidence.tokens import mixed
 from classifier.scoring import fitting
 from classifier.scoring.explanation import explain
-from classifier.scoring.model import Model
+from classifier.scoring.holding_out import hold_out
+from classifier.scoring.model import Model, log_odds_of
 from tests.benchmarks import leads, timing
 from tests.benchmarks.peers import PIPELINES, Peer
-from tests.scoring.models import counted
+from tests.scoring.models import KINDS, counted
 
 _ONE_AT_A_TIME = 300
 
@@ -25,8 +26,8 @@ def texts_of(rows):
 
 def trained(rows, fake):
     counts = counted(rows, fake)
-    held_out = fitting.hold_out(rows[:30_000], fake[:30_000], counts, 1, "CN")
-    return Model(counts, fitting.fit(held_out).weights, 1, "CN")
+    held_out = hold_out(rows[:30_000], fake[:30_000], counts, KINDS, 1)
+    return Model(counts, fitting.fit(held_out, KINDS, log_odds_of(counts.leads)).weights, 1, KINDS)
 
 
 def _compared(work, count, ours, theirs):

@@ -9,7 +9,7 @@ from classifier.evidence.batch import Batch, Facts
 from classifier.evidence.disguises import undisguised
 from classifier.evidence.flags import has_details
 from classifier.evidence.folding import fold
-from classifier.evidence.kinds import EXTRACTION
+from classifier.evidence.kinds import EXTRACTION, Kinds
 from classifier.evidence.kinds.cues import Cues
 from classifier.evidence.phrases import Phrases, possible_phrases
 from classifier.scoring.counts import Counts, changes_for
@@ -84,6 +84,6 @@ def test_both_ways_of_finding_phrases_agree(text, phrases):
 def test_a_change_to_what_is_counted_raises_the_extraction_number():
     """Stored counts are recounted only if the fingerprint changes. Raise EXTRACTION, then update this."""
     counts = Counts()
-    counts.apply(changes_for(samples.facts(samples.made_up(50)), 0, "CN"))
+    counts.apply(changes_for(samples.facts(samples.made_up(50)), 0, Kinds("CN")))
     contents = [(change.table, change.keys.tolist(), change.amounts.tolist()) for change in counts.contents()]
-    assert (EXTRACTION, hashlib.sha256(repr(contents).encode()).hexdigest()[:12]) == (1, "b4daafb29746")
+    assert (EXTRACTION, hashlib.sha256(repr(contents).encode()).hexdigest()[:12]) == (2, "1e8b1e05fdc0")

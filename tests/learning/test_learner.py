@@ -52,7 +52,7 @@ def test_a_save_and_a_score_never_read_all_leads(trained):
         lead.save()
         checks.score([Lead(product="pump")])
     reads = [query["sql"] for query in queries if "FROM classifier_lead" in query["sql"].replace('"', "")]
-    assert reads == ["SELECT label FROM classifier_lead WHERE is_example"]
+    assert reads == ["SELECT count(*) FROM classifier_lead WHERE is_example"]
     assert label_counts() == [159, 81]
 
 

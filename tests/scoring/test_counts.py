@@ -5,11 +5,11 @@ from sklearn.naive_bayes import CategoricalNB
 
 from classifier.evidence.batch import Batch, Facts
 from classifier.evidence.tables import KeyedTable
-from classifier.scoring import fitting
 from classifier.scoring.counts import changes_for
-from classifier.scoring.model import Model, features
+from classifier.scoring.holding_out import hold_out
+from classifier.scoring.model import Model
 from tests import samples
-from tests.scoring.models import counted, labels
+from tests.scoring.models import KINDS, counted, labels
 
 flags = st.none() | st.booleans()
 any_facts = st.builds(
@@ -29,7 +29,7 @@ def test_learning_and_unlearning_one_at_a_time_equals_counting_what_is_left(lead
     counts = counted([lead[0] for lead in leads], [lead[1] for lead in leads])
     for row, label, stays in leads:
         if not stays:
-            counts.apply(changes_for([row], label, "CN", sign=-1))
+            counts.apply(changes_for([row], label, KINDS, sign=-1))
     recount = counted([lead[0] for lead in leads if lead[2]], [lead[1] for lead in leads if lead[2]])
     assert counts.differences(recount) == []
     for name, table in counts.tables.items():
@@ -43,15 +43,15 @@ def test_the_four_flag_score_equals_categorical_nb(table, alpha):
     values, fake = np.array(table, int)[:, :4], [0, 1, *[row[4] for row in table[2:]]]
     rows = [Facts("", None, None, "", "", *row[:4]) for row in table]
     expected = CategoricalNB(alpha=alpha, min_categories=2).fit(values, fake).predict_proba(values)[:, 1]
-    found = Model(counted(rows, fake), None, alpha, "CN").score(rows).p_fake_flags
+    found = Model(counted(rows, fake), None, alpha, KINDS).score(rows).p_fake_flags
     np.testing.assert_allclose(found, expected, rtol=0, atol=1e-12)
 
 
 def test_holding_a_lead_out_gives_the_flags_cues_and_sizes_of_a_model_that_never_saw_it():
     leads = samples.made_up(40)
     rows, fake = samples.facts(leads), labels(leads)
-    held_out = fitting.hold_out(rows, fake, counted(rows, fake), 1, "CN").features[0]
-    unseen = features(Batch(rows[:1], "CN"), counted(rows[1:], fake[1:]), 1)[0]
+    held_out = hold_out(rows, fake, counted(rows, fake), KINDS, 1).features[0]
+    unseen = Model(counted(rows[1:], fake[1:]), None, 1, KINDS).features(Batch(rows[:1], "CN"))[0]
     np.testing.assert_allclose(held_out[[*range(4), *range(-10, 0)]], unseen[[*range(4), *range(-10, 0)]])
     # Tokens differ only in that the held-out lead still counts towards the totals used for smoothing.
     np.testing.assert_allclose(held_out, unseen, rtol=0.1, atol=0.6)

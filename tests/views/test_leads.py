@@ -88,10 +88,13 @@ def test_pages_make_a_fixed_number_of_queries(trained, admin):
     assert all(later <= earlier for earlier, later in zip(queries(300), queries(900)))
 
 
-def test_the_overview_links_to_what_it_counts(example, operator, reviewer):
+def test_the_overview_links_to_what_it_counts(db, operator, reviewer):
+    Lead.objects.bulk_create(
+        Lead(**dict.fromkeys(samples.ALL_NO, label == "real"), label=label) for label in ["real", "fake"] * 20
+    )
     for flags in ("no", "no", "yes"):
         operator.post("/", dict.fromkeys(samples.ALL_NO, flags) | {"product": "Odd valve"})
-    for lead, label in zip(Lead.objects.filter(is_example=False).order_by("id"), ("real", "fake", "real")):
+    for lead, label in zip(Lead.objects.filter(label=None).order_by("id"), ("real", "fake", "real")):
         reviewer.post("/review/label/", {"leads": f"{lead.pk}:0", "label": label, "reason": "advert"})
     page = reviewer.get("/overview/")
     parts = [
@@ -102,7 +105,7 @@ def test_the_overview_links_to_what_it_counts(example, operator, reviewer):
     assert (
         [part.count for part in parts]
         == [len(listed(reviewer, part.url)) for part in parts]
-        == [1, 2, 12, 0, 1, 1]
+        == [1, 2, 40, 0, 1, 1]
     )
     assert page.context["suggestions"] == [("Odd valve", 2)]
     assert reviewer.post("/lexicon/add/", {"term": "Odd valve"}, follow=True).context["suggestions"] == []

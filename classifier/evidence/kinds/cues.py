@@ -1,11 +1,13 @@
 """Things a lead has or lacks, such as a messenger id: Bernoulli. Their direction is learned."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from classifier.bayes import Array, bernoulli
 from classifier.evidence import gettext_noop
 from classifier.evidence.batch import Batch
-from classifier.evidence.kinds.base import SummedKind
+from classifier.evidence.kinds.base import Precedent, SummedKind
 from classifier.evidence.tables import Table
 from classifier.evidence.text_contacts import text_contacts
 
@@ -72,9 +74,9 @@ class Cues(SummedKind):
     def answers(self, batch: Batch) -> Array:
         return self.statistics(batch)[:, :-1]
 
-    def precedents(self, batch: Batch, table: Table) -> dict[str, tuple[bool | None, Array]]:
+    def precedents(self, batch: Batch, table: Table, pushes: Mapping[str, float]) -> dict[str, Precedent]:
         *counts, leads = table.cells
         return {
-            cue: (bool(present), having if present else leads - having)
+            cue: Precedent.of(bool(present), having if present else leads - having)
             for cue, present, having in zip(self.titles, self.statistics(batch)[0], counts)
         }

@@ -1,9 +1,11 @@
 """The four flags: categorical."""
 
+from collections.abc import Mapping
+
 from classifier.bayes import Array, categorical
 from classifier.evidence.batch import Batch
 from classifier.evidence.flags import FLAG_TITLES, FLAGS, UNKNOWN
-from classifier.evidence.kinds.base import SummedKind
+from classifier.evidence.kinds.base import Precedent, SummedKind
 from classifier.evidence.tables import Table
 
 
@@ -11,6 +13,7 @@ class Flags(SummedKind):
     name = "flags"
     titles = FLAG_TITLES
     columns = FLAGS
+    trusted = tuple(range(len(FLAGS)))
     shape = (len(FLAGS), 2)
 
     def statistics(self, batch: Batch) -> Array:
@@ -22,9 +25,9 @@ class Flags(SummedKind):
     def answers(self, batch: Batch) -> Array:
         return batch.flags
 
-    def precedents(self, batch: Batch, table: Table) -> dict[str, tuple[bool | None, Array]]:
+    def precedents(self, batch: Batch, table: Table, pushes: Mapping[str, float]) -> dict[str, Precedent]:
         return {
-            flag: (bool(value), counts[value])
+            flag: Precedent.of(bool(value), counts[value], counts.sum(axis=0))
             for flag, value, counts in zip(FLAGS, batch.flags[0], self.sums(batch, table, None))
             if value != UNKNOWN
         }

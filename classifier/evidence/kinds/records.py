@@ -1,7 +1,6 @@
 """The record of one exact value, such as a phone: multinomial, with one token per lead."""
 
-from collections.abc import Callable, Iterable
-from itertools import pairwise
+from collections.abc import Callable, Iterable, Mapping
 
 import numpy as np
 from xxhash import xxh3_64_intdigest
@@ -11,12 +10,11 @@ from classifier.evidence import gettext_noop
 from classifier.evidence.batch import Batch
 from classifier.evidence.contacts import company_key
 from classifier.evidence.flags import FLAGS
-from classifier.evidence.kinds.base import Kind
+from classifier.evidence.kinds.base import Entries, Kind, Precedent, without
 from classifier.evidence.kinds.text import TOKEN_ALPHA
+from classifier.evidence.placeholders import is_placeholder, is_placeholder_phone
 from classifier.evidence.tables import KeyedTable, Table
 
-# Many unrelated buyers write the same short text, such as a bare product name.
-_DISTINCTIVE_LENGTH = 40
 _SIDES = np.array([1.0, -1.0])
 
 
@@ -37,19 +35,16 @@ class RecordKind(Kind):
     def new_table(self) -> Table:
         return Table(self._size) if self._size else KeyedTable()
 
-    def observe(self, batch: Batch) -> Array:
-        keys = batch.once(self.keys)
-        return keys[keys != 0]
+    def entries(self, batch: Batch) -> Entries:
+        return Entries(np.arange(batch.size), batch.once(self.keys))
 
     def features(self, batch: Batch, table: Table, alpha: float, own: Array | None) -> Array:
-        counts = table.get(batch.once(self.keys))
-        if own is not None:
-            counts = np.maximum(counts - own, 0)
+        counts = without(table.get(batch.once(self.keys)), own)
         ratios = multinomial.log_ratios(counts, table.totals, table.vocabulary, (TOKEN_ALPHA, TOKEN_ALPHA))
         return np.maximum(ratios[:, None] * _SIDES, 0) * _SIDES
 
-    def precedents(self, batch: Batch, table: Table) -> dict[str, tuple[bool | None, Array]]:
-        return {self.name: (None, table.get(batch.once(self.keys))[0])}
+    def precedents(self, batch: Batch, table: Table, pushes: Mapping[str, float]) -> dict[str, Precedent]:
+        return {self.name: Precedent.of(None, table.get(batch.once(self.keys))[0])}
 
 
 def _products(batch: Batch) -> Array:
@@ -58,15 +53,11 @@ def _products(batch: Batch) -> Array:
 
 
 def _phones(batch: Batch) -> Array:
-    return keys_of([number for number, _is_valid in batch.phones])
+    return keys_of(["" if is_placeholder_phone(number) else number for number, _is_valid in batch.phones])
 
 
-def _reposts(batch: Batch) -> Array:
-    breaks, string, lengths = batch.text.breaks[::2].tolist(), batch.text.string, batch.text_lengths
-    keys = keys_of([string[start:end].strip() for start, end in pairwise(breaks)])
-    quantities = np.nan_to_num(batch.quantities, nan=-1).view(np.int64)
-    rest = batch.once(_phones) + quantities + batch.flag_combinations
-    return keys + rest * ((lengths > 0) & (lengths < _DISTINCTIVE_LENGTH))
+def _companies(batch: Batch) -> Array:
+    return keys_of(["" if is_placeholder(name) else company_key(name) for name in batch.companies])
 
 
 FLAG_COMBINATION = RecordKind(
@@ -77,8 +68,4 @@ FLAG_COMBINATION = RecordKind(
 )
 PRODUCT = RecordKind("product", gettext_noop("This product's record"), _products)
 PHONE = RecordKind("phone", gettext_noop("This phone's record"), _phones)
-COMPANY = RecordKind(
-    "company", gettext_noop("This company's record"), lambda batch: keys_of(map(company_key, batch.companies))
-)
-# Counted but never scored: it says how many copies of a lead to hold out together.
-REPOSTS = RecordKind("reposts", "", _reposts)
+COMPANY = RecordKind("company", gettext_noop("This company's record"), _companies)

@@ -8,7 +8,7 @@ import numpy as np
 from classifier.bayes import Array, multinomial
 from classifier.evidence import gettext_noop
 from classifier.evidence.batch import BUCKET_BITS, MAX_LEADS, Batch
-from classifier.evidence.kinds.base import Kind
+from classifier.evidence.kinds.base import Entries, Kind, TokenPushes, without
 from classifier.evidence.tables import Table
 from classifier.evidence.tokens import Tokens, mixed
 
@@ -36,6 +36,7 @@ class TokenKind(Kind):
     """Gives the sums of the positive and of the negative log-ratios over sqrt(n + 1), and log(n + 1)."""
 
     unsigned = (2,)
+    reason = "words"
 
     def __init__(self, name: str, title: str, tokens: Callable[[Batch], Tokens], bits: int) -> None:
         self.name, self.titles, self.columns = name, {name: title}, (name,) * 3
@@ -68,14 +69,16 @@ class TokenKind(Kind):
         keys = keys.compress(first)
         return Channel.of(keys & _BUCKET_MASK, keys.searchsorted(_FIRST_KEYS[: batch.size + 1]))
 
+    def entries(self, batch: Batch) -> Entries:
+        channel = self.channel(batch)
+        return Entries(np.arange(batch.size).repeat(channel.sizes), channel.buckets)
+
     def observe(self, batch: Batch) -> Array:
         return self.channel(batch).buckets
 
     def features(self, batch: Batch, table: Table, alpha: float, own: Array | None) -> Array:
         channel = self.channel(batch)
-        sizes, counts = channel.sizes, table.get(channel.buckets)
-        if own is not None:
-            counts = np.maximum(counts - own.repeat(sizes, axis=0), 0)
+        sizes, counts = channel.sizes, without(table.get(channel.buckets), own)
         ratios = self.ratios(table, counts)
         # A 0 after the last lead gives an empty one somewhere to start; its sums are cleared below.
         sides = np.zeros((2, len(ratios) + 1))
@@ -86,6 +89,13 @@ class TokenKind(Kind):
         found[:2] *= channel.scales
         np.log1p(sizes, out=found[2])
         return found.T
+
+    def token_pushes(self, batch: Batch, table: Table, weights: Array) -> TokenPushes:
+        tokens, (for_fake, for_real, _length) = batch.once(self.tokens), weights
+        counts = table.get(self.buckets(tokens))
+        ratios = self.ratios(table, counts)
+        ratios *= np.where(ratios > 0, for_fake, for_real)
+        return TokenPushes(tokens, ratios * self.channel(batch).scales.take(tokens.fields >> 1), counts)
 
 
 def _product_with_flags(batch: Batch) -> Tokens:

@@ -10,13 +10,12 @@ from django.utils.translation import gettext as _
 
 from classifier.evidence.batch import Facts
 from classifier.evidence.flags import DERIVED_FROM
-from classifier.fields import PUBLIC_FIELDS
-from classifier.learning import live
+from classifier.learning import live, store
 from classifier.models import Check, LabelAction, Lead
 from classifier.models.lead import derive_flags
 from classifier.scoring.explanation import Explanation, explain, explain_fully
 from classifier.services import Refusal
-from classifier.services.checking import verdicts
+from classifier.services.checking import differences, verdicts
 from classifier.services.checking.batching import Batcher
 
 
@@ -43,6 +42,8 @@ class Result:
     hits: tuple[verdicts.Hit, ...]
     table: FlagCounts
     thresholds: tuple[float, float]
+    missing_labels: tuple[int, ...] = ()  # by class: the fair labels that would end "provisional"
+    picked_labels: int = 0
 
 
 class DifferentContent(Refusal):
@@ -61,7 +62,9 @@ def _scored(leads: Sequence[Lead], fully: bool) -> tuple[live.Live, list[Result]
     with live.current() as now:
         explanations = [explain_fully(now.model, row) for row in rows] if fully else explain(now.model, rows)
         table = flag_counts(now)
-    decisions = verdicts.decide(now, rows, [explanation.p_fake for explanation in explanations])
+    decisions = verdicts.decide(
+        now, rows, [explanation.p_fake for explanation in explanations], [lead.external_id for lead in leads]
+    )
     return now, [
         Result(
             verdict=decision.verdict,
@@ -74,6 +77,8 @@ def _scored(leads: Sequence[Lead], fully: bool) -> tuple[live.Live, list[Result]
             hits=decision.hits,
             table=table,
             thresholds=(now.settings.real_threshold, now.settings.fake_threshold),
+            missing_labels=now.fairness.missing,
+            picked_labels=now.picked,
         )
         for lead, row, explanation, decision in zip(leads, rows, explanations, decisions)
     ]
@@ -109,21 +114,8 @@ def result_of(check: Check) -> Result:
 def _same_lead(lead: Lead) -> Lead | None:
     """The stored lead with this one's id, provided it says the same."""
     stored = Lead.objects.filter(external_id=lead.external_id).first() if lead.external_id else None
-    if stored is not None:
-        # A label may have been given since, and the lexicon may have grown.
-        compared = [
-            name
-            for name in PUBLIC_FIELDS
-            if (lead.label if name == "label" else lead.is_given(name) or stored.is_given(name))
-        ]
-        blank = {"details": ""}
-        if different := [
-            name
-            for name in compared
-            if getattr(lead, name) != getattr(stored, name)
-            and {getattr(lead, name), getattr(stored, name)} != {None, blank.get(name)}
-        ]:
-            raise DifferentContent(different)
+    if stored is not None and (different := differences.between(lead, stored)):
+        raise DifferentContent(different)
     return stored
 
 
@@ -153,7 +145,9 @@ def submit(
             [standing] = verdicts.standings(now, [lead.pk], [result.verdict], [result.explanation.p_fake])
             if lead.label:
                 standing = standing._replace(queue_reason=None, random_share=None)
-            Lead.objects.filter(pk=lead.pk).update(**standing._asdict(), needs_scoring=False)
+            # The worker may have been through the open leads since this one was scored.
+            is_behind = now.stale or store.poll() != now.state
+            Lead.objects.filter(pk=lead.pk).update(**standing._asdict(), needs_scoring=is_behind)
             return Check.objects.create(
                 lead=lead, user=user, submission=submission, result=as_json(result)
             ), True

@@ -1,16 +1,22 @@
-"""Keeping the verdicts of open leads, and so the queue, in step with the model."""
+"""Whatever a verdict depends on, a change to it brings the open leads, and so the queue, up to date.
 
+A change to the lead itself marks it, by a trigger. Everything else is in `basis`.
+"""
+
+from collections.abc import Sequence
 from operator import attrgetter
 
 from django.db import connection, transaction
-from django.db.models import QuerySet
+from django.db.models import Max, Q, QuerySet
+from django.utils import timezone
 
 from classifier.evidence.batch import Facts, Rows
 from classifier.learning import live
 from classifier.learning.learner import BACKLOG_BOUND
-from classifier.models import Lead, QueueReason, sql
+from classifier.models import Lead, LexiconTerm, ListEntry, QueueReason, sql
 from classifier.scoring.model import Scores
 from classifier.services.checking import verdicts
+from classifier.services.jobs import chores
 
 # Less than the lists show; rewriting a million leads for it would be waste.
 _NOTICEABLE = 0.0005
@@ -22,13 +28,13 @@ _UPDATE = f"""
 
 
 def score_rows(
-    rows: Rows, bound: int | None
+    rows: Rows, bound: int | None, external_ids: Sequence[str | None] = ()
 ) -> tuple[live.Live, Scores, list[float | None], list[verdicts.Decision]]:
     """Scores and verdicts without explanations, for many leads at once."""
     with live.current(bound) as now:
         scores = now.model.score(rows)
     chances = scores.p_fake.tolist() if now.model.can_score else [None] * len(rows)
-    return now, scores, chances, verdicts.decide(now, rows, chances)
+    return now, scores, chances, verdicts.decide(now, rows, chances, external_ids or [None] * len(rows))
 
 
 def _has_moved(old: verdicts.Standing, new: verdicts.Standing) -> bool:
@@ -42,10 +48,12 @@ def _has_moved(old: verdicts.Standing, new: verdicts.Standing) -> bool:
 
 def rescore(leads: QuerySet[Lead]) -> None:
     """Of these leads, the open ones. Their checks stay as they were made."""
-    names = ("id", "revision", "needs_scoring", *Facts._fields, *verdicts.Standing._fields)
+    names = ("id", "external_id", "revision", "needs_scoring", *Facts._fields, *verdicts.Standing._fields)
     facts_of, standing_of = attrgetter(*Facts._fields), attrgetter(*verdicts.Standing._fields)
     for page in sql.pages(leads.filter(label=None).values_list(*names, named=True)):
-        now, _, chances, decisions = score_rows(list(map(facts_of, page)), BACKLOG_BOUND)
+        now, _, chances, decisions = score_rows(
+            list(map(facts_of, page)), BACKLOG_BOUND, [lead.external_id for lead in page]
+        )
         found = verdicts.standings(now, [lead.id for lead in page], [d.verdict for d in decisions], chances)
         moved = [
             (*new, lead.id, lead.revision)
@@ -58,4 +66,27 @@ def rescore(leads: QuerySet[Lead]) -> None:
 
 
 def score_new_leads() -> None:
+    """And those that have changed since they were scored."""
     rescore(Lead.objects.filter(needs_scoring=True))
+
+
+def basis() -> object:
+    now = live.status(None)
+    expired = ListEntry.objects.filter(expires_at__lte=timezone.now()).aggregate(last=Max("expires_at"))
+    return now.stamp, now.state.settings_stamp, now.state.lists_stamp, now.fairness, expired["last"]
+
+
+def _derive_in_lexicon() -> bool | None:
+    """Returns True, which the chore keeps, once there has been a lexicon to follow.
+
+    A labelled lead keeps the value that it had, if it had one. Terms are often taken from the real leads,
+    so deriving theirs again would teach the model that no real lead is ever outside the lexicon.
+    """
+    if not (LexiconTerm.objects.exists() or chores.last("lexicon")):
+        return None
+    Lead.objects.filter(Q(label=None) | Q(in_lexicon=None, in_lexicon_given=False)).derive_again("in_lexicon")
+    return True
+
+
+def follow_the_lexicon() -> None:
+    chores.do_if_due("lexicon", sql.stamp("lexicon"), _derive_in_lexicon)

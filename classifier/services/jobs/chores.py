@@ -41,3 +41,8 @@ def do_if_due(name: str, basis: object, work: Callable[[], Any]) -> None:
 def last(name: str) -> Chore | None:
     """The chore, if it has ever found anything."""
     return Chore.objects.filter(name=name, result__isnull=False).first()
+
+
+def end_rests() -> None:
+    """Make every chore whose basis has changed due now."""
+    Chore.objects.filter(not_before__gt=timezone.now()).update(not_before=timezone.now())

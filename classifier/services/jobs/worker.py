@@ -9,15 +9,17 @@ from django.db import connection
 from django.utils import timezone
 
 from classifier import scratch
-from classifier.learning import learner, live, weights
-from classifier.models import Lead
+from classifier.learning import examples, learner, live, weights
+from classifier.models import Lead, sql
 from classifier.search import index
 from classifier.services.checking import rescoring
 from classifier.services.jobs import chores, leases, steps, stored_files
 from classifier.services.reports import model_report, overview
+from classifier.services.site import site_fields
 
 logger = logging.getLogger("leadcheck.worker")
 _REST_SECONDS = 0.5
+_MOST_ROUNDS = 3  # on a busy site there is always more
 
 
 def run_a_job() -> bool:
@@ -28,21 +30,17 @@ def run_a_job() -> bool:
     return run is not None
 
 
-def _basis() -> tuple[int, ...]:
-    now = live.status(None)
-    return now.stamp, now.state.settings_stamp, now.state.lists_stamp
-
-
 def keep_learning() -> bool:
     """What a reviewer is waiting for. True if there is more to do at once."""
     if leases.an_import_is_running():
         return False  # it learns as it goes, and would only be slowed by company
     learner.drain()
+    examples.settle()
     if weights.refit_is_due():
         chores.do_if_due("weights", live.status(None).stamp, weights.refit)
     live.compact()
     rescoring.score_new_leads()
-    chores.do_if_due("rescore queue", _basis(), lambda: rescoring.rescore(Lead.objects.in_queue()))
+    chores.do_if_due("rescore queue", rescoring.basis(), lambda: rescoring.rescore(Lead.objects.in_queue()))
     return index.index_some()
 
 
@@ -54,23 +52,28 @@ def _tidy() -> None:
 def do_slow_chores() -> bool:
     scratch.sweep()
     if not leases.an_import_is_running():
+        rescoring.follow_the_lexicon()
         model_report.refresh_if_due()
-        chores.do_if_due(
-            "rescore the rest", _basis(), lambda: rescoring.rescore(Lead.objects.filter(queue_reason=None))
-        )
+        chores.do_if_due("rescore all", rescoring.basis(), lambda: rescoring.rescore(Lead.objects.all()))
         overview.refresh_if_due()
         chores.do_if_due("tidy", timezone.now().strftime("%F %H"), _tidy)
     return False
 
 
-DUTIES = (run_a_job, keep_learning, do_slow_chores)
+DUTIES = (run_a_job, site_fields.clear_some, keep_learning, do_slow_chores)
 
 
 def catch_up() -> None:
-    """Do all that is due, and return."""
-    for duty in DUTIES:
-        while duty():
-            pass
+    """Do all that is due, and return. One duty's work may make another's due, so they go round again."""
+    for _ in range(_MOST_ROUNDS):
+        before = rescoring.basis(), sql.stamp("lexicon")
+        for duty in DUTIES:
+            chores.end_rests()
+            while duty():
+                pass
+        rescoring.score_new_leads()
+        if before == (rescoring.basis(), sql.stamp("lexicon")):
+            return
 
 
 def _keep_doing(duty: Callable[[], bool], stop: threading.Event) -> None:

@@ -6,6 +6,7 @@ from django.utils import timezone
 from classifier.learning import live
 from classifier.models import Lead, LexiconTerm, ListEntry, lexicon
 from classifier.services.checking import checks
+from classifier.services.jobs import worker
 from tests import samples
 from tests.conftest import label_counts
 
@@ -15,18 +16,18 @@ def score(**fields):
 
 
 @pytest.mark.parametrize(
-    ("flags", "p_fake", "verdict"),
+    ("flags", "p_fake"),
     [
-        ((False, False, False, False), 105 / 113, "fake"),
-        ((True, True, True, True), 5 / 77, "real"),
-        ((False, False, True, False), 5 / 13, "review"),
-        ((False, None, False, False), 105 / 121, "fake"),
+        ((False, False, False, False), 105 / 113),
+        ((True, True, True, True), 5 / 77),
+        ((False, False, True, False), 5 / 13),
+        ((False, None, False, False), 105 / 121),
     ],
 )
-def test_the_reference_values(example, flags, p_fake, verdict):
+def test_the_reference_values_lean_but_do_not_decide(example, flags, p_fake):
     result = score(**dict(zip(samples.ALL_NO, flags)))
     assert result.explanation.p_fake == result.explanation.p_fake_flags == pytest.approx(p_fake, abs=1e-14)
-    assert (result.verdict, result.provisional) == (verdict, True)
+    assert (result.verdict, result.provisional) == ("review", True)
 
 
 def test_a_value_never_seen_is_smoothed(db):
@@ -45,6 +46,8 @@ def test_the_examples_leave_at_twenty_labels_of_each_class(example):
     assert label_counts() == [26, 25] and score(is_member=True).provisional
     Lead.objects.create(is_member=True, label="fake")
     assert not score(is_member=True).provisional
+    assert label_counts() == [26, 26]  # reading the model deletes nothing
+    worker.keep_learning()
     assert label_counts() == [20, 20] and live.status().examples == 0
 
 
@@ -75,10 +78,10 @@ def test_editing_the_text_derives_again_on_the_lead_and_not_on_its_check(example
     assert checks.result_of(check).facts.details == ""
 
 
-def test_a_verdict_never_becomes_a_label(example):
-    check, _ = checks.submit(Lead(**samples.ALL_NO))
+def test_a_verdict_never_becomes_a_label(trained):
+    check, _ = checks.submit(Lead(details="加微信详聊, 兼职日结, earn money fast", **samples.ALL_NO))
     assert Lead.objects.values_list("verdict", "label").get(pk=check.lead_id) == ("fake", None)
-    assert label_counts() == [6, 6]
+    assert label_counts() == [160, 80]
 
 
 @pytest.mark.parametrize(

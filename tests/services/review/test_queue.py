@@ -62,10 +62,11 @@ def test_open_leads_are_rescored_and_keep_their_check_and_dispute(example, opera
     check, _ = checks.submit(Lead(**samples.ALL_NO))
     queue.dispute(check.lead, operator.user, "a known buyer")
     Lead.objects.bulk_create(Lead(**samples.ALL_NO, label="real") for _ in range(60))
+    Lead.objects.bulk_create(Lead(is_member=True, label="fake") for _ in range(20))
     worker.catch_up()
     assert Lead.objects.values_list("verdict", "queue_reason").get(pk=check.lead_id) == ("real", "disputed")
     check.refresh_from_db()
-    assert checks.result_of(check).verdict == "fake"
+    assert checks.result_of(check).verdict == "review"
 
 
 def test_undo_restores_the_model_exactly_even_after_a_refit(trained, reviewer):
@@ -91,7 +92,8 @@ def test_undo_does_not_overwrite_a_later_label(example, reviewer):
     assert live.status().own_labels == (1, 0)
 
 
-def test_the_report_allows_for_the_random_share(trained):
+def test_the_report_allows_for_the_random_share(trained, monkeypatch):
+    monkeypatch.setattr(evaluation, "_FLATTERING", 1000)  # the made-up leads share their phrases
     plain = evaluation.evaluate()
     suspect = Lead.objects.filter(
         pk=next(s.lead_id for s in plain.suspects if s.label == "fake" and s.p_fake < 0.2)

@@ -1,0 +1,69 @@
+"""A term's title and its counts, in plain words."""
+
+from collections.abc import Sequence
+
+from django.utils.translation import gettext as _
+
+from classifier.display import phrases, shortened
+from classifier.evidence.flags import FLAG_TITLES
+from classifier.evidence.kinds.base import Condition, Precedent
+from classifier.fields import BY_NAME
+
+_FIXED_TITLES = {*FLAG_TITLES.values(), BY_NAME["quantity"].title}
+
+
+def _field(name: str) -> str:
+    """A site's own field keeps the name that the site gave it."""
+    return _(name) if name in _FIXED_TITLES else name
+
+
+def title(text: str, names: Sequence[str] = ()) -> str:
+    if text == "%s":
+        return names[0]
+    return _(text) % tuple(map(_field, names)) if names else _(text)
+
+
+def _condition(condition: Condition) -> str:
+    parts = {
+        "what": _field(condition.field),
+        "low": f"{condition.low or 0:,.6g}",
+        "high": f"{condition.high or 0:,.6g}",
+    }
+    if condition.over:
+        parts["what"] = f"({parts['what']} + 1) ÷ ({_field(condition.over)} + 1)"
+    if isinstance(condition.value, bool):
+        return _("%(what)s “%(value)s”") % (parts | {"value": phrases.flag_value(condition.value)})
+    if condition.value:
+        return _("%(what)s “%(value)s”") % (parts | {"value": shortened(condition.value)})
+    if condition.value == "":
+        return _("%(what)s left empty") % parts
+    if condition.low is None:
+        return parts["what"] if condition.high is None else _("%(what)s under %(high)s") % parts
+    if condition.high is None:
+        return _("%(what)s %(low)s or more") % parts
+    return _("%(what)s from %(low)s to under %(high)s") % parts
+
+
+def with_answer(what: str, precedent: Precedent | None) -> str:
+    if precedent is None or precedent.value is None:
+        return what
+    return _("%(what)s: %(value)s") % {"what": what, "value": phrases.flag_value(precedent.value)}
+
+
+def with_counts(what: str, precedent: Precedent, leads: Sequence[int]) -> str:
+    """`leads` are those that the precedent was counted among, unless it says otherwise."""
+    reals, fakes = precedent.among or leads
+    counts: dict[str, object] = {
+        "fake": precedent.fake,
+        "fakes": fakes,
+        "real": precedent.real,
+        "reals": reals,
+    }
+    if precedent.conditions:
+        counts["what"] = _(" and ").join(map(_condition, precedent.conditions))
+        return _("%(what)s: %(fake)s of %(fakes)s fakes, %(real)s of %(reals)s real") % counts
+    counts["what"] = what
+    return (
+        _("%(what)s. The same in %(fake)s of %(fakes)s fake leads and %(real)s of %(reals)s real ones.")
+        % counts
+    )
