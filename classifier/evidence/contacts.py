@@ -123,10 +123,6 @@ def company_keys(name: str) -> Iterator[str]:
     yield company_key(undisguised(name).text)
 
 
-def phones_in_text(text: str, region: str) -> set[str]:
-    return {contact.key for contact in contacts_in(text, region) if contact.kind == "phone"}
-
-
 def __getattr__(name: str) -> Any:
     """For callers that have yet to import from `masks`."""
     if name not in ("MASK", "MASKED", "mask_phones", "mask_phone_field"):

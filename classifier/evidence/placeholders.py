@@ -25,10 +25,21 @@ def is_placeholder(value: str) -> bool:
     >>> [is_placeholder(value) for value in ("N/A", "个人", "0", "123456", "13912345678", "个人护理用品厂")]
     [True, True, True, True, False, False]
     """
-    key = bare(value.partition("@")[0])  # none@example.com
-    return key in _PLACEHOLDERS or (len(key) > 4 and key in _COUNTING) or bool(_FILLER.fullmatch(key))
+    return not identifying_key(value)
+
+
+def identifying_key(name: str) -> str:
+    """The name without case, spacing or punctuation, or "" for a placeholder."""
+    key = bare(name)
+    head = bare(name.partition("@")[0]) if "@" in name else key  # none@example.com
+    is_filler = head[:1] in "0123456789x" and (
+        _FILLER.fullmatch(head) or (len(head) > 4 and head in _COUNTING)
+    )
+    return "" if is_filler or head in _PLACEHOLDERS else key
 
 
 def is_placeholder_phone(number: str) -> bool:
     """For a phone's key. A few digits reach nobody, though they may be somebody's id."""
+    if number[:1] == "+" and number[-1] != number[-2]:  # a real number can only be a filler of equal digits
+        return False
     return len(number) < 5 or is_placeholder(number)

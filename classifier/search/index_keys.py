@@ -13,6 +13,7 @@ from classifier.evidence.disguises import undisguised
 from classifier.evidence.folding import fold
 from classifier.evidence.masks import masked
 from classifier.evidence.placeholders import ERASED, is_placeholder
+from classifier.evidence.site_values import canonical
 from classifier.fields import Field, Type
 from classifier.search.pieces import keys_of_text
 from classifier.search.sketches import sketch_keys
@@ -42,7 +43,7 @@ def submitter_key(user_id: int) -> str:
 
 def field_key(field: Field, value: str) -> str:
     """For a value of a site's own field."""
-    return _key("f", f"{field.key} {fold(value)}")
+    return _key("f", f"{field.key} {canonical(field, value)}")
 
 
 def company_keys(name: str) -> list[str]:

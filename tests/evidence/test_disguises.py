@@ -4,10 +4,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from classifier.evidence.batch import Facts
 from classifier.evidence.disguises import undisguised
 from classifier.evidence.folding import bare, fold
 from classifier.evidence.tokens import Text
+from classifier.scoring.explanation import explain_fully
+from tests import samples
 from tests.benchmarks.disguises import CHINESE, EITHER, ENGLISH
+from tests.scoring.models import learned
 
 IN_ENGLISH = "Earn easy money working from home, contact our manager today"
 IN_CHINESE = "厂家直销全网最低，兼职日结点击链接领取"
@@ -65,3 +69,11 @@ def test_a_field_is_read_the_same_in_any_batch(fields):
         alone = Text([field])
         assert together.string.split("\n")[at + 1] == alone.string.strip("\n")
         assert together.undone.get(at) == alone.undone.get(0)
+
+
+def test_a_disguise_is_a_named_reason_before_any_has_been_labelled():
+    model = learned(samples.made_up(240))
+    clean, disguised = [
+        explain_fully(model, Facts("pump", text)) for text in ("earn money fast", "e a r n m o n e y f a s t")
+    ]
+    assert "disguised" not in clean.terms and disguised.terms["disguised"] > 1

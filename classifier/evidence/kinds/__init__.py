@@ -10,6 +10,7 @@ import numpy as np
 
 from classifier.evidence.kinds import records, text
 from classifier.evidence.kinds.base import Kind
+from classifier.evidence.kinds.contacts import ContactRecords
 from classifier.evidence.kinds.cues import Cues
 from classifier.evidence.kinds.flags import Flags
 from classifier.evidence.kinds.site_fields import SiteRecords
@@ -27,6 +28,7 @@ _FIXED: tuple[Kind, ...] = (
     records.PRODUCT,
     records.PHONE,
     records.COMPANY,
+    ContactRecords(),
     Cues(),
     Sizes(),
 )
