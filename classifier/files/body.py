@@ -65,6 +65,12 @@ class Body:
             size = size + 1 if is_remark or is_signature or _is_total(cells) else 0
         return size
 
+    def _counted(self, rows: list[Row]) -> list[Row]:
+        self.count += len(rows)
+        if self.count > limits.MAX_ROWS:
+            raise FileError(limits.too_many_rows())
+        return rows
+
     def batches(self, size: int) -> Iterator[list[Row]]:
         table = self.table
         self.left_out, self.count = list(table.rows_above()), 0
@@ -81,22 +87,20 @@ class Body:
             for mark in ("", ":", "：")
         }
         rows: list[Row] = []
-        for count, row in enumerate(table.rows(), 1):
-            if count > limits.MAX_ROWS:
-                raise FileError(limits.too_many_rows())
+        for row in table.rows():
             number, cells = row
-            first = str(cells[0] or next(filter(None, cells), "")).strip()
+            first = str(cells[0]).strip() if cells else ""
+            if not first and not (first := next(filter(None, map(as_text, cells)), "")):
+                continue
             if first in suspects and self._is_no_data(number, cells, first):
                 self.left_out.append(number)
                 continue
             rows.append(row)
             if len(rows) == size + _FOOTER_ROWS:
-                yield rows[:size]
-                self.count += size
+                yield self._counted(rows[:size])
                 rows = rows[size:]
         if rows and not self._keep_footer and (footer := self._footer_size(rows)):
             self.left_out = sorted(self.left_out + [number for number, _cells in rows[-footer:]])
             del rows[-footer:]
-        self.count += len(rows)
         for start in range(0, len(rows), size):
-            yield rows[start : start + size]
+            yield self._counted(rows[start : start + size])

@@ -1,6 +1,6 @@
 """Spellings such as 01/02/2027 and 1.200, which only the rest of their column can settle."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import TypeVar
 
 from classifier.files import CellError
@@ -15,7 +15,7 @@ class Convention:
         self._assumed: set[str] = set()
         self._may_assume = True
 
-    def pick(self, readings: Mapping[str, T], question: str, usual: str = "") -> T:
+    def pick(self, readings: Mapping[str, T], question: Callable[[], str], usual: str = "") -> T:
         """`readings` holds the cell's value under each convention that can read it."""
         if self._chosen in readings:
             return readings[self._chosen]
@@ -26,7 +26,7 @@ class Convention:
         self._assumed.add(usual)
         if usual and self._may_assume and not self._chosen:
             return readings[usual]
-        raise CellError(question)
+        raise CellError(question())
 
     def settle(self) -> bool:
         """After reading the whole column: True if what was learned calls for reading it again."""

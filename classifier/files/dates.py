@@ -63,6 +63,11 @@ def _day(parts: dict[str, str], clock: time) -> datetime:
     return datetime.combine(datetime(year, int(month), int(parts["d"]), tzinfo=UTC), clock)
 
 
+def _ask_for_the_order() -> str:
+    question = _("Which is the day, and which the month? Choose the order of dates.")
+    return with_option(question, "--date-order dmy, mdy or ymd")
+
+
 def _written(text: str, zone: tzinfo, orders: Convention) -> datetime:
     clock = time(tzinfo=zone)
     if match := _TIME.search(text):
@@ -82,8 +87,7 @@ def _written(text: str, zone: tzinfo, orders: Convention) -> datetime:
         raise ValueError(text)
     if len(allowed) == 1:
         return readings[allowed[0]]
-    question = _("Which is the day, and which the month? Choose the order of dates.")
-    return orders.pick(readings, with_option(question, "--date-order dmy, mdy or ymd"))
+    return orders.pick(readings, _ask_for_the_order)
 
 
 def _moment(cell: Cell, zone: tzinfo, orders: Convention) -> datetime | None:

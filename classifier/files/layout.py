@@ -22,8 +22,8 @@ class Table:
     other_sheets: tuple[str, ...] = ()
 
     def rows(self) -> Iterator[Row]:
-        """Those below the header that hold something."""
-        return dropwhile(lambda row: row[0] <= self.header_end, self.sheet.filled_rows())
+        """Those below the header, of which some may be empty."""
+        return dropwhile(lambda row: row[0] <= self.header_end, self.sheet.numbered_rows())
 
     def rows_above(self) -> Iterator[int]:
         """The numbers of the title rows, and of a header's second row."""

@@ -99,10 +99,7 @@ class Parsers:
         marks = self._convention(self._options.decimal_mark)
         spelled = site_values.parser(field.type, marks)
         if field.type == Type.NUMBER:
-            return Parser(
-                partial(self._text, field, spelled),
-                lambda cells: cells if site_values.are_plain_numbers(cells, marks) else None,
-            )
+            return Parser(partial(self._text, field, spelled), partial(site_values.numbers, marks=marks))
         if field.type in (Type.YES_NO, Type.IP):
             return Parser(self._or_null(spelled))
         return self._of_text(field, spelled)

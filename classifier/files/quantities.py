@@ -1,8 +1,8 @@
 """Quantities as buyers write them: 1,200 Piece/Pieces, 500件, 2万, 1.5M pcs, 100-200."""
 
 import re
-from dataclasses import dataclass
 from decimal import Decimal
+from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
@@ -28,12 +28,16 @@ _SPELLINGS = {
 _AS_DECIMAL = {"point": str.maketrans("", "", ",'’ "), "comma": str.maketrans(",", ".", ".'’ ")}
 
 
-@dataclass(frozen=True)
-class Quantity:
+class Quantity(NamedTuple):
     """One certain number, or else the text as it was typed, or neither."""
 
     number: float | None = None
     text: str = ""
+
+
+def _ask_for_the_mark() -> str:
+    question = _("Is the mark in this number a decimal mark, or does it set off thousands?")
+    return with_option(question, "--decimal-mark point or comma")
 
 
 def in_figures(figures: str, marks: Convention, exponent: str, usual: str) -> Decimal | None:
@@ -45,11 +49,7 @@ def in_figures(figures: str, marks: Convention, exponent: str, usual: str) -> De
     }
     if not readings:
         return None
-    question = with_option(
-        _("Is the mark in this number a decimal mark, or does it set off thousands?"),
-        "--decimal-mark point or comma",
-    )
-    return marks.pick(readings, question, usual)
+    return marks.pick(readings, _ask_for_the_mark, usual)
 
 
 def _certain_number(text: str, marks: Convention) -> float | None:

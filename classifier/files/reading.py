@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from classifier.evidence.batch import Facts
 from classifier.evidence.flags import DERIVED_FROM, FLAGS
-from classifier.fields import FIELDS, Field, Type
+from classifier.fields import FIELDS, Field, Type, names
 from classifier.files import Cell, Row, columns, references, values
 from classifier.files.body import Body
 from classifier.files.headers import DERIVED, REASON, REFERENCE
@@ -130,6 +130,8 @@ class Reader:
 
     def _check_has_content(self, chunk: Chunk) -> None:
         found, bad = chunk.columns, {problem.row for problem in chunk.problems}
+        if all(found["product"]):
+            return
         chunk.problems += [
             Problem(number, "", "", str(NOTHING_TO_CHECK))
             for number, product, details, flags, own in zip(
@@ -188,6 +190,6 @@ def _settle_flags(found: dict[str, list[Any]]) -> None:
             said is not None and flag not in derived for said, derived in zip(found[flag], marked)
         ]
         found[f"{flag}_filled"] = [said is not None for said in found[flag]]  # "unknown" is no blank cell
-    for flag in FLAGS:
+    for flag in names(type=Type.YES_NO):
         if UNKNOWN in found[flag]:
             found[flag] = [None if said == UNKNOWN else said for said in found[flag]]

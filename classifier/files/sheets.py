@@ -34,7 +34,7 @@ class Sheet:
         return (cells for _number, cells in self.numbered_rows())
 
     def filled_rows(self) -> Iterator[Row]:
-        return (row for row in self.numbered_rows() if not is_empty(row[1]))
+        return (row for row in self.numbered_rows() if not _is_empty(row[1]))
 
     @cached_property
     def head(self) -> list[Row]:
@@ -45,11 +45,8 @@ class Sheet:
         return rows
 
 
-def is_empty(cells: list[Cell]) -> bool:
-    for cell in cells:  # noqa: SIM110 - runs for every row, and is several times quicker than any()
-        if not isinstance(cell, str) or cell.strip():
-            return False
-    return True
+def _is_empty(cells: list[Cell]) -> bool:
+    return all(isinstance(cell, str) and not cell.strip() for cell in cells)
 
 
 def _swallows_rows(cells: list[str], separator: str) -> bool:

@@ -14,13 +14,17 @@ from classifier.files import Cell, CellError, quantities, values
 from classifier.files.conventions import Convention
 
 _NOT_GIVEN = {"", "-", "--", "—", "/", "?", "n/a", "#n/a", "na", "null", "\\n", "none", "nan", "unknown"}
-_NOT_GIVEN |= {"未知", "不详", "无"}
+_NOT_GIVEN |= {"未知", "不详", "无", *map(fold, values.NULLS)}
 _SIGNS = r"[$€£¥₹%]?"
 _NUMBER = re.compile(rf"([-−+]?){_SIGNS} ?([\d.,](?:[\d.,'’ ]*\d)?)(e[+-]?\d{{1,2}})? ?{_SIGNS}")
 _ACCOUNTANTS_MINUS = re.compile(r"^\((.+)\)$|^(.+)-$")
-# Already spelled as it is stored.
-_PLAIN = r"(?:-?[1-9]\d{0,27}(?:\.\d{0,27}[1-9])?|-?0\.\d{0,27}[1-9]|0)?"
-_PLAIN_COLUMN = re.compile(rf"(?:{_PLAIN}\n)*+", re.ASCII)
+# In cells joined by line breaks: those not yet spelled as they are stored, and those with a point.
+_NOT_AS_STORED = re.compile(
+    r"\n(?!-?[1-9]\d{0,27}\n|0?\n|-?(?:0|[1-9]\d{0,27})\.\d{0,27}[1-9]\n)(.+)", re.ASCII
+)
+_PROVES_A_POINT = re.compile(r"\n(-?\d+\.(?!\d{3}\n)\d+)\n")
+_HAS_A_POINT = re.compile(r"\n(-?[1-9]\d{0,2}\.\d{3})\n")
+_TRAILING_ZEROS = re.compile(r"-?[1-9]\d{0,27}\.\d{0,27}0", re.ASCII)
 
 
 def is_not_given(cell: Cell) -> bool:
@@ -51,17 +55,23 @@ def number(cell: Cell, marks: Convention) -> str:
     raise CellError(_("Write a number, such as 12 or -0.5."))
 
 
-def are_plain_numbers(cells: Sequence[str], marks: Convention) -> bool:
-    """Whether a whole column can be stored as it stands."""
-    joined = "\n".join(cells) + "\n"
-    if joined.count("\n") != len(cells) or not _PLAIN_COLUMN.fullmatch(joined):
-        return False
-    # The column's decimal mark learns from one cell that proves a point, or else from one that assumes it.
-    dotted = re.search(r"(?m)^-?\d+\.(?!\d{3}$)\d+$", joined) or re.search(r"(?m)^-?\d+\.\d+$", joined)
+def numbers(cells: Sequence[str], marks: Convention) -> list[str] | None:
+    """A whole column at once, or None if it has a decimal comma or a cell that is no number."""
+    joined = "\n" + "\n".join(cells) + "\n"
+    if joined.count("\n") != len(cells) + 1:
+        return None
     try:
-        return not dotted or number(dotted[0], marks) == dotted[0]
+        # The column's convention needs to see only one cell that proves a point, and one that assumes it.
+        for match in filter(None, [_PROVES_A_POINT.search(joined), _HAS_A_POINT.search(joined)]):
+            if float(number(match[1], marks)) != float(match[1]):
+                return None
+        respelled = {
+            cell: cell.rstrip("0").rstrip(".") if _TRAILING_ZEROS.fullmatch(cell) else number(cell, marks)
+            for cell in set(_NOT_AS_STORED.findall(joined))
+        }
     except CellError:
-        return False
+        return None
+    return list(map(respelled.get, cells, cells) if respelled else cells)
 
 
 def ip_address(cell: Cell) -> str:

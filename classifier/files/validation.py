@@ -17,7 +17,7 @@ from classifier.files.reading import Chunk, Problem, Reader
 
 def _check_ids(chunk: Chunk, seen: dict[str, int], column: str) -> Chunk:
     """A row repeated whole is kept once; another row under the same id is a problem."""
-    site_values = [tuple(own.values()) for own in chunk.columns["fields"]]
+    site_values = map(tuple, map(dict.values, chunk.columns["fields"]))
     fixed = [chunk.columns[name] for name in (*PUBLIC_FIELDS, "quantity_text")]
     contents = list(map(hash, zip(*fixed, site_values)))
     ids, repeats = chunk.columns["external_id"], set()
