@@ -9,8 +9,8 @@ from typing import Any
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from classifier.evidence.contacts import MASK
 from classifier.evidence.folding import fold
+from classifier.evidence.masks import MASK
 from classifier.fields import Field, Type
 from classifier.files import (
     Cell,

@@ -6,8 +6,8 @@ from decimal import Decimal
 
 from django.utils.translation import gettext as _
 
-from classifier.evidence.contacts import MASK, MASKED
 from classifier.evidence.folding import fold
+from classifier.evidence.masks import MASK, MASKED
 from classifier.files import Cell, CellError, with_option
 from classifier.models.derivation import UNKNOWN
 
