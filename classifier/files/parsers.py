@@ -81,10 +81,10 @@ class Parsers:
 
     def _plain_text(self, field: Field, cells: Sequence[str]) -> list[str] | None:
         texts = list(map(str.strip, cells))
-        joined, sizes = "\n" + "\n".join(texts), set(map(len, texts))
-        if max(sizes) > field.limit or "\0" in joined or "\n'" in joined or MASK in joined:
+        joined = "\n" + "\n".join(texts)
+        if max(map(len, texts)) > field.limit or "\0" in joined or "\n'" in joined or MASK in joined:
             return None
-        if any(len(null) in sizes and null in texts for null in self._nulls):
+        if not self._nulls.isdisjoint(texts):
             return None
         if field.type in (Type.ID, Type.PHONE) and (
             not _PLAIN_DIGITS.fullmatch(joined) or "xxx" in joined.lower()
@@ -113,7 +113,7 @@ class Parsers:
                 return Parser(self._or_null(values.flag))
             case Type.QUANTITY:
                 marks = self._convention(self._options.decimal_mark)
-                return Parser(self._or_null(partial(quantities.read, marks=marks)))
+                return Parser(partial(quantities.read, marks=marks))
             case Type.MOMENT:
                 orders, zone = self._convention(self._options.date_order), timezone.get_default_timezone()
                 return Parser(self._or_null(partial(dates.moment, zone=zone, orders=orders)))

@@ -12,8 +12,8 @@ from classifier.files.conventions import Convention
 from classifier.models.validators import MAX_QUANTITY
 
 MAX_TEXT = 100
-_NOT_GIVEN = {"", "-", "--", "—", "/", "?", "n/a", "na", "null", "\\n", "none", "nan", "unknown", "tbd"}
-_NOT_GIVEN |= {"negotiable", "面议", "不限", "若干", "待定", "未知", "无", "电议"}
+_NOT_GIVEN = {"", "-", "--", "—", "/", "?", "n/a", "na", "none", "nan", "unknown", "tbd"}
+_NOT_GIVEN |= {"negotiable", "面议", "不限", "若干", "待定", "未知", "无", "电议", *map(fold, values.NULLS)}
 _ABOUT = r"(?:(?:约|大约|大概|about|approx\.?|around|~|\+) ?)?"
 # A unit, or other words that bring in no second number.
 _WORDS = r"((?:[^\d.,\-~至到](?:\D|(?<=m)[23]\b)*)?)"

@@ -170,8 +170,7 @@ class Reader:
                 absent = None if read.type == Type.LONG_TEXT else self._parser[read.name].cell("")
                 found[read.name] = [absent] * len(rows)
         found["fields"] = self._site_values(cells, chunk)
-        found["quantity_text"] = [quantity.text for quantity in found["quantity"]]
-        found["quantity"] = [quantity.number for quantity in found["quantity"]]
+        found["quantity"], found["quantity_text"] = map(list, zip(*found["quantity"]))
         if not self.labels_only:
             self._check_has_content(chunk)
         _settle_flags(found)
