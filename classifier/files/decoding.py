@@ -10,7 +10,7 @@ import chardet
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from classifier.files import FileError, with_option
+from classifier.files import FileError, limits, with_option
 
 # Those that the preview offers. A command takes any that Python knows.
 ENCODINGS = {
@@ -99,10 +99,16 @@ def _first_bad_line(path: Path, encoding: str) -> int:
 
 def lines(path: Path, encoding: str) -> Iterator[str]:
     """Without a byte-order mark."""
+    longest = limits.MAX_LINE_CHARACTERS
     with path.open(encoding=encoding, errors="euro_sign", newline="") as file:
         try:
-            yield file.readline().removeprefix("\ufeff")
-            yield from file
+            line = file.readline(longest).removeprefix("\ufeff")
+            while line:
+                if len(line) >= longest - 1:
+                    message = _("A line of the file is longer than the limit of %(limit)s characters.")
+                    raise FileError(message % {"limit": f"{longest:,}"})
+                yield line
+                line = file.readline(longest)
         except UnicodeError as error:
             message = _(
                 "Line %(line)s is not %(encoding)s text. Choose another encoding, or save the file as XLSX."

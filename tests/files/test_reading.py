@@ -141,6 +141,11 @@ def test_limits(read, monkeypatch, limit):
         read(RESAVED["xlsx"])
 
 
+def test_a_line_without_end_is_refused(read):
+    with pytest.raises(FileError, match="line of the file is longer"):
+        read(b"product\npump" + b"," * limits.MAX_LINE_CHARACTERS)
+
+
 def test_a_databases_nulls_are_blank(read):
     leads, problems = read(
         b"product,details,phone,company,qty,date,member,label\npump" + b",NULL" * 7 + b"\npump" + b",\\N" * 7
