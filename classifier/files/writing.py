@@ -5,7 +5,7 @@ import csv
 import io
 import os
 import shutil
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import date, datetime, time, timedelta
 from itertools import chain
@@ -17,7 +17,7 @@ from django.utils.translation import gettext as _
 from classifier import scratch
 from classifier.files import FileError, TypedCell, limits
 from classifier.files.quantities import as_unambiguous_text
-from classifier.files.values import escaped, inert, may_need_escaping
+from classifier.files.values import as_text, escaped, inert, may_need_escaping
 from classifier.models.sql import chunks
 
 Rows = Iterable[Sequence[Any]]
@@ -28,12 +28,13 @@ CONTENT_TYPES = {
 _FORMATS = {datetime: "yyyy-mm-dd hh:mm:ss", date: "yyyy-mm-dd", time: "hh:mm:ss", timedelta: "[h]:mm:ss"}
 
 
-def _as_written(cells: Sequence[Any], escape: Callable[[str], str]) -> Sequence[Any]:
+def _as_written(cells: Sequence[Any], is_own: bool) -> Sequence[Any]:
     """One column of a CSV file."""
     if set(map(type, cells)) == {str} and not may_need_escaping(cells):
         return cells
+    figures, escape = (as_text, inert) if is_own else (as_unambiguous_text, escaped)
     return [
-        as_unambiguous_text(cell) if type(cell) is float else escape(cell) if isinstance(cell, str) else cell
+        figures(cell) if type(cell) is float else escape(cell) if isinstance(cell, str) else cell
         for cell in cells
     ]
 
@@ -42,10 +43,10 @@ def csv_blocks(header: Sequence[str], rows: Rows, for_excel: bool = True, own: i
     """The first `own` columns are the user's own cells, which change only where they would be formulas."""
     if for_excel:  # it reads a file as UTF-8 only if it starts with a byte-order mark
         yield codecs.BOM_UTF8
-    escapes = [inert] * own + [escaped] * (len(header) - own)
+    are_own = [place < own for place in range(len(header))]
     for block in chunks(chain([header], rows), 1000):
         text = io.StringIO()
-        csv.writer(text).writerows(zip(*map(_as_written, zip(*block, strict=True), escapes)))
+        csv.writer(text).writerows(zip(*map(_as_written, zip(*block, strict=True), are_own)))
         yield text.getvalue().encode()
 
 

@@ -61,6 +61,11 @@ def test_a_workbooks_own_cells_keep_their_types(example, file, tmp_path, is_resa
     ]
 
 
+def test_a_workbooks_numbers_go_to_csv_as_they_were(example, file):
+    path = file(as_xlsx(leads=[["product", "mine"], ["pump", -1.234], ["pump", 13800138000]]))
+    assert [row["mine"] for row in scored(path, "--keep-columns")] == ["-1.234", "13800138000"]
+
+
 def test_a_cell_too_long_for_a_sheet_is_never_cut(example, file, tmp_path):
     path = file(as_csv([["product", "mine"], ["pump", "x" * 40_000]]))
     with pytest.raises(CommandError, match="Row 2, column mine"):

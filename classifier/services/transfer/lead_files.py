@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from classifier.evidence.flags import DERIVED_FROM
 from classifier.files import Cell, columns, headers, layout, new_fields, values, writing
 from classifier.files.options import Options
+from classifier.files.quantities import as_unambiguous_text
 from classifier.files.reading import Chunk, Reader
 from classifier.files.validation import Validated
 from classifier.models import FilePart, Job, SiteField
@@ -75,7 +76,7 @@ def problem_blocks(validated: Validated) -> Iterator[bytes]:
     width = len(table.names) - len(headers.PROBLEM_COLUMNS) * headers.lists_problems(table.names)
     rows = (
         [
-            *fitted(cells, table)[:width],
+            *[as_unambiguous_text(c) if isinstance(c, float) else c for c in fitted(cells, table)[:width]],
             problems[0].row,
             "; ".join(problem.column for problem in problems if problem.column),
             "; ".join(problem.value for problem in problems if problem.value),
