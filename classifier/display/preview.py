@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from classifier.files import column_letters, values
 from classifier.services.transfer.previews import Glimpse
 
-_ROWS_ABOVE, _ROWS_BELOW = 20, 6
+_ROWS_BELOW = 6
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class RawTop:
 
 
 def raw_top(found: Glimpse) -> RawTop:
-    above = [row for row in found.rows if row[0] < found.header_row][:_ROWS_ABOVE]
+    above = [row for row in found.rows if row[0] < found.header_row]
     rows = above + [row for row in found.rows if row[0] >= found.header_row][: 1 + _ROWS_BELOW]
     width, shown = max((len(cells) for _number, cells in rows), default=0), []
     for number, cells in rows:

@@ -75,8 +75,8 @@ def plan(
     if options.add_fields:
         known = (*site_fields, *_fields(table.names, types).values())
         places = free_places(table.names, columns.targets_of(table.names, options, known), known, name_fault)
-        found = survey(Body(table, options.keep_footer), options, places, progress) if places else {}
-        types |= {place: column.type for place, column in found.items() if column.type}
+        found = survey(Body(table, options.keep_footer), options, places, progress) if places else []
+        types |= {place: column.type for place, column in enumerate(found) if column.type}
     if types and len(site_fields) + len(types) > MAX_SITE_FIELDS:
         message = _("That would make %(count)s site fields, and the limit is %(limit)s. Ignore some columns.")
         raise FileError(message % {"count": len(site_fields) + len(types), "limit": MAX_SITE_FIELDS})

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from classifier.evidence.batch import Facts
 from classifier.evidence.flags import DERIVED_FROM, FLAGS
 from classifier.fields import FIELDS, Field, Type, names
-from classifier.files import Cell, Row, columns, references, values
+from classifier.files import Cell, Row, columns, headers, references, values
 from classifier.files.body import Body
 from classifier.files.headers import DERIVED, REASON, REFERENCE
 from classifier.files.layout import Table
@@ -87,7 +87,12 @@ class Reader:
         self.places = {name: place for name, place in places.items() if name in columns.BUILT_IN}
         self.site_fields = tuple(own for own in site_fields if own.name in places)
         self.labels_only = columns.is_labels_alone(places)
-        self.unused = [name for name, target in zip(table.names, targets) if name and target in ("", IGNORE)]
+        ours = headers.own_output(table.names)
+        self.unused = [
+            name
+            for place, (name, target) in enumerate(zip(table.names, targets))
+            if name and target in ("", IGNORE) and place not in ours
+        ]
         self._parsers = Parsers(options, bool(table.sheet.separator), is_export=REFERENCE in places)
         self._parser = {read.name: self._parsers.of(read) for read in (*_READ, *self.site_fields)}
 

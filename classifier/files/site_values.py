@@ -13,8 +13,8 @@ from classifier.fields import Field, Type
 from classifier.files import Cell, CellError, quantities, values
 from classifier.files.conventions import Convention
 
-_NOT_GIVEN = {"", "-", "--", "—", "/", "?", "n/a", "#n/a", "na", "null", "\\n", "none", "nan", "unknown"}
-_NOT_GIVEN |= {"未知", "不详", "无", *map(fold, values.NULLS)}
+NOT_GIVEN = {"", "-", "--", "—", "/", "?", "n/a", "#n/a", "na", "null", "\\n", "none", "nan", "unknown"}
+NOT_GIVEN |= {"未知", "不详", "无", *map(fold, values.NULLS)}
 _SIGNS = r"[$€£¥₹%]?"
 _NUMBER = re.compile(rf"([-−+]?){_SIGNS} ?([\d.,](?:[\d.,'’ ]*\d)?)(e[+-]?\d{{1,2}})? ?{_SIGNS}")
 _ACCOUNTANTS_MINUS = re.compile(r"^\((.+)\)$|^(.+)-$")
@@ -28,7 +28,7 @@ _TRAILING_ZEROS = re.compile(r"-?[1-9]\d{0,27}\.\d{0,27}0", re.ASCII)
 
 
 def is_not_given(cell: Cell) -> bool:
-    return fold(values.as_text(cell)[:20]) in _NOT_GIVEN
+    return fold(values.as_text(cell)[:20]) in NOT_GIVEN
 
 
 def yes_or_no(cell: Cell) -> str:

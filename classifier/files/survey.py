@@ -4,14 +4,14 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from itertools import islice, zip_longest
+from itertools import zip_longest
 
 from classifier.evidence.folding import fold
 from classifier.fields import Type, site_field
-from classifier.files import Cell, CellError, site_values, values
+from classifier.files import Cell, SpreadsheetError, site_values, values
 from classifier.files.body import Body
-from classifier.files.conventions import Convention
 from classifier.files.options import Options
+from classifier.files.parsers import Parsers
 
 MOST_SPELLINGS = 300
 _BATCH_ROWS = 2000
@@ -24,6 +24,7 @@ _NAMES_AN_ID = re.compile(
     r"|编号|账号|帐号|单号|标识|设备号|指纹"
 )
 _FEWEST_IDS = 20
+_STRICT = (Type.YES_NO, Type.IP, Type.NUMBER)
 
 
 @dataclass(frozen=True)
@@ -32,72 +33,77 @@ class Column:
     type: str  # of the site field that it would make; "" if it is empty, or its text too long for one
 
 
-def _reads(parse: Callable[[Cell], str], cells: Iterable[Cell]) -> bool:
-    try:
-        for cell in cells:
-            parse(cell)
-    except CellError:
-        return False
-    return True
+def _count_spellings(spellings: Counter[str], cells: Sequence[Cell]) -> None:
+    for cell, count in Counter(cells).items():
+        if (text := values.as_text(cell)[:100]) and (len(spellings) < MOST_SPELLINGS or text in spellings):
+            spellings[text] += count
 
 
-class _Tally:
-    def __init__(self, decimal_mark: str) -> None:
-        self.spellings: Counter[str] = Counter()
-        marks = Convention(decimal_mark)
-        self._strict = {kind: site_values.parser(kind, marks) for kind in (Type.YES_NO, Type.IP, Type.NUMBER)}
-        self._filled = self._distinct = self._emails = self._spaced = self._codes = self._longest = 0
-        self._is_whole = True
+class _Typing:
+    """What the cells of one column have shown so far."""
+
+    def __init__(self, options: Options, is_text_file: bool) -> None:
+        parsers = Parsers(options, is_text_file, is_export=False)
+        self._strict = {kind: parsers.of(site_field("?", "", kind)) for kind in _STRICT}
+        self._is_empty, self._is_too_long, self._has_fractions = True, False, False
+        self._filled = self._distinct = self._emails = self._spaced = self._codes = 0
 
     def add(self, cells: Sequence[Cell]) -> None:
-        counts = Counter(cells)
-        texts = {cell: text for cell in counts if (text := values.as_text(cell))}
-        for cell, text in texts.items():
-            if len(self.spellings) < MOST_SPELLINGS or text[:100] in self.spellings:
-                self.spellings[text[:100]] += counts[cell]
-        self._strict = {kind: parse for kind, parse in self._strict.items() if _reads(parse, texts)}
-        self._longest = max([self._longest, *map(len, texts.values())])
-        if self._longest <= _LONGEST_VALUE:
-            given = {text: counts[cell] for cell, text in texts.items() if not site_values.is_not_given(text)}
-            self._filled += sum(given.values())
-            self._distinct += len(given)
-            self._emails += sum(bool(_EMAIL.fullmatch(text)) for text in given)
+        if self._is_too_long:
+            return
+        cells = [cell for cell in cells if not isinstance(cell, SpreadsheetError)] or [""]
+        # A type is given up at the first cell that it cannot read, and most are at the very first.
+        for some in (cells[:10], cells[10:]):
+            self._strict = {
+                kind: parser for kind, parser in self._strict.items() if not parser.column(some)[1]
+            }
+        texts = Counter(map(values.as_text, cells))
+        self._is_empty &= not any(texts)
+        self._is_too_long = max(map(len, texts)) > _LONGEST_VALUE
+        given = [text for text in texts if text.lower() not in site_values.NOT_GIVEN]
+        self._filled += sum(map(texts.__getitem__, given))
+        self._distinct += len(given)
+        if not self._is_too_long:
+            self._emails += sum("@" in text and bool(_EMAIL.fullmatch(text)) for text in given)
             self._spaced += sum(" " in text for text in given)
-            self._codes += sum(bool(_CODE.fullmatch(text)) for text in given)
-            self._is_whole &= not any("." in text for text in given)
+            self._codes += sum(map(bool, map(_CODE.fullmatch, given)))
+            self._has_fractions |= "." in "".join(given)
 
     def type(self, name: str) -> str:
         """A type that could refuse a cell is chosen only if it reads them all."""
-        if not self.spellings or self._longest > _LONGEST_VALUE:
+        if self._is_empty or self._is_too_long:
             return ""
+        fitting = set(self._strict) if self._filled else set()
         for kind in (Type.YES_NO, Type.IP):
-            if kind in self._strict and self._filled:
+            if kind in fitting:
                 return kind
         if 2 * self._emails > self._distinct:
             return Type.EMAIL
-        is_number = Type.NUMBER in self._strict and self._filled > 0
-        if _NAMES_AN_ID.search(fold(re.sub(r"(?<=[a-z])(?=I[Dd])", " ", name))) and (
-            self._is_whole or not is_number
-        ):
+        is_named_an_id = _NAMES_AN_ID.search(fold(re.sub(r"(?<=[a-z])(?=I[Dd])", " ", name)))
+        if is_named_an_id and not (Type.NUMBER in fitting and self._has_fractions):
             return Type.ID
-        if is_number and not self._codes:
+        if Type.NUMBER in fitting and not self._codes:
             return Type.NUMBER
-        is_varied = len(self.spellings) >= _FEWEST_IDS and 2 * self._distinct > self._filled
+        is_varied = self._distinct >= _FEWEST_IDS and 2 * self._distinct > self._filled
         return Type.ID if is_varied and not self._spaced else Type.CATEGORY
 
 
 def survey(
-    body: Body, options: Options, places: Iterable[int], progress: Callable[[int], None]
-) -> dict[int, Column]:
+    body: Body, options: Options, to_type: Iterable[int], progress: Callable[[int], None]
+) -> list[Column]:
+    """Every column's spellings, and the types of the columns `to_type`."""
     table = body.table
-    tallies, done = {place: _Tally(options.decimal_mark) for place in places}, 0
+    spellings: list[Counter[str]] = [Counter() for _name in table.names]
+    typings = {place: _Typing(options, bool(table.sheet.separator)) for place in to_type}
     for batch in body.batches(_BATCH_ROWS):
         columns = zip_longest(*[cells for _number, cells in batch], fillvalue="")
-        for place, cells in enumerate(islice(columns, len(table.names))):
-            if place in tallies:
-                tallies[place].add(cells)
-        progress(done := done + len(batch))
-    return {
-        place: Column(dict(tally.spellings.most_common()), str(tally.type(table.names[place])))
-        for place, tally in tallies.items()
-    }
+        for place, (found, cells) in enumerate(zip(spellings, columns)):
+            if len(found) < MOST_SPELLINGS:
+                _count_spellings(found, cells)
+            if place in typings:
+                typings[place].add(cells)
+        progress(body.count)
+    return [
+        Column(dict(found.most_common()), str(typings[place].type(name)) if place in typings else "")
+        for place, (name, found) in enumerate(zip(table.names, spellings))
+    ]

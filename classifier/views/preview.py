@@ -19,7 +19,7 @@ from classifier.services.jobs import steps
 from classifier.services.jobs.records.files import FileOptions
 from classifier.services.jobs.records.imports import ImportOptions
 from classifier.services.site.roles import Role, role_of
-from classifier.services.transfer import file_scoring, importing, previews
+from classifier.services.transfer import file_scoring, importing, mappings, previews
 from classifier.views.access import is_partial, needs
 from classifier.views.files import has_upload, jobs_of
 
@@ -63,7 +63,8 @@ def _leads_page(
 ) -> dict[str, Any]:
     """Saves the answers, and gives what the page shows of them."""
     options, unread = job.options_as(ImportOptions), _unread(job)
-    options = replace(options, reading=replace(options.reading, unread=unread))
+    chosen = mappings.still_possible(options.reading.columns)
+    options = replace(options, reading=replace(options.reading, unread=unread, columns=chosen))
     form = MappingForm(answers, options.reading, found)
     if answers and form.is_valid():
         reading = (

@@ -71,7 +71,7 @@ def test_too_many_fields_are_refused(path, monkeypatch):
 def test_an_exports_own_columns_make_no_fields(path, tmp_path):
     run("import_leads", path)
     run("export_leads", out := tmp_path / "out.csv")
-    run("import_leads", out, "--add-fields")
+    assert "not used" not in run("import_leads", out, "--add-fields")[1]
     assert not types()
 
 

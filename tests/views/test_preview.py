@@ -1,7 +1,7 @@
 import pytest
 from pytest_django.asserts import assertContains, assertNotContains
 
-from classifier.models import FilePart, Job, Lead, SiteField
+from classifier.models import FilePart, Job, Lead, LexiconTerm, SiteField
 from classifier.services.jobs import steps, worker
 from tests.conftest import label_counts
 from tests.files.made import as_csv, as_xlsx
@@ -129,3 +129,33 @@ def test_one_click_makes_a_site_field_of_an_unused_column(admin, reviewer):
         "number",
         {str(field.pk): "3"},
     )
+
+
+def test_what_a_preview_keeps_of_long_cells_stays_small(admin):
+    url = preview_of(
+        admin, as_csv([["product", *map("c{}".format, range(20))], *[["pump", *["x" * 30_000] * 20]] * 20])
+    )
+    worker.run_a_job()
+    assertContains(admin.get(url), "Rows of data: 20.")
+    assert len(FilePart.objects.get(role=FilePart.Role.HEAD).data) < 3_000_000
+
+
+def test_a_lexicon_gets_a_preview_and_an_undo(admin):
+    LexiconTerm.objects.create(term="水泵")
+    url = preview_of(admin, as_xlsx(a=[["序号", "货品"], *enumerate(["水泵", "阀门", "电缆"])]), "lexicon")
+    assertContains(admin.post(url, {"start": ""}), "which column holds the terms")
+    assertContains(admin.post(url, {"terms": "2"}), "Terms in the file: 3.")
+    assert LexiconTerm.objects.count() == 1
+    assertContains(admin.post(url, {"start": ""}, follow=True), "Terms added: 2. Already stored: 1.")
+    reworded = LexiconTerm.objects.get(term="电缆")
+    reworded.term = "电力电缆"
+    reworded.save()
+    assertContains(admin.post(url.replace("preview", "undo"), follow=True), "Terms removed: 1.")
+    assert set(LexiconTerm.objects.values_list("term", flat=True)) == {"水泵", "电力电缆"}
+
+
+def test_a_mapping_outlives_the_site_field_that_it_names(admin):
+    SiteField.objects.create(name="Country")
+    admin.post(url := preview_of(admin, b"product,land\npump,AE\n"), {"column_2": "Country"})
+    SiteField.objects.update(name="Region")
+    assertContains(admin.get(url), "Not used: land")

@@ -43,11 +43,16 @@ def _with_a_known_header(tables: Sequence[Table], earlier: dict[str, Job], namin
     return None
 
 
-def _answers_of(earlier: Options, now: Options) -> Options:
+def still_possible(chosen: dict[str, str]) -> dict[str, str]:
+    """Without the columns that were sent to a site field which has since been renamed or deleted."""
     targets = {*columns.BUILT_IN, IGNORE, *(field.name for field in site_fields())}
+    return {column: target for column, target in chosen.items() if target in targets}
+
+
+def _answers_of(earlier: Options, now: Options) -> Options:
     return replace(
         now,
-        columns={column: target for column, target in earlier.columns.items() if target in targets},
+        columns=still_possible(earlier.columns),
         labels=earlier.labels,
         date_order=earlier.date_order,
         decimal_mark=earlier.decimal_mark,

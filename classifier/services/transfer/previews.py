@@ -11,7 +11,18 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from classifier.fields import FIELDS, Field, Type
-from classifier.files import FileError, columns, layout, limits, new_fields, sheets, survey, word_lists
+from classifier.files import (
+    FileError,
+    Row,
+    columns,
+    headers,
+    layout,
+    limits,
+    new_fields,
+    sheets,
+    survey,
+    word_lists,
+)
 from classifier.files.body import Body
 from classifier.files.layout import Table
 from classifier.files.options import IGNORE, Options
@@ -26,6 +37,7 @@ from classifier.services.site import site_fields as site_field_service
 from classifier.services.transfer import lead_files, mappings
 
 _ROWS_SHOWN, _TERMS_SHOWN = 8, 30
+_ROWS_KEPT, _CHARACTERS_KEPT = 20, 2_000_000
 
 
 @dataclass(frozen=True)
@@ -58,10 +70,22 @@ class Glimpse:
         return Table(sheet, self.header_row, self.header_end, list(self.names))
 
 
+def _first_rows(table: Table) -> tuple[Row, ...]:
+    """Cut to a size that a page can load at every click, however wide the table or long its cells."""
+    above = [row for row in table.sheet.head if row[0] < table.header_row][:_ROWS_KEPT]
+    below = [row for row in table.sheet.head if row[0] >= table.header_row]
+    if len(below) < _ROWS_KEPT and len(table.sheet.head) == sheets.HEAD_ROWS:
+        rest = (row for row in table.sheet.filled_rows() if row[0] >= table.header_row)
+        below = list(islice(rest, _ROWS_KEPT))
+    rows = [(number, cells[: limits.MAX_COLUMNS]) for number, cells in above + below[:_ROWS_KEPT]]
+    longest = _CHARACTERS_KEPT // max(1, sum(len(cells) for _number, cells in rows))
+    return tuple(
+        (number, [cell[:longest] if isinstance(cell, str) else cell for cell in cells])
+        for number, cells in rows
+    )
+
+
 def _showing(table: Table, found: Glimpse) -> Glimpse:
-    rows = dict(table.sheet.head)
-    if table.header_end >= max(rows) and len(rows) == sheets.HEAD_ROWS:
-        rows.update(islice(table.rows(), _ROWS_SHOWN))
     return replace(
         found,
         sheet=table.sheet.name,
@@ -69,8 +93,8 @@ def _showing(table: Table, found: Glimpse) -> Glimpse:
         separator=table.sheet.separator,
         header_row=table.header_row,
         header_end=table.header_end,
-        names=tuple(table.names[: limits.MAX_COLUMNS]),
-        rows=tuple((number, cells[: limits.MAX_COLUMNS]) for number, cells in rows.items()),
+        names=tuple(name[:200] for name in table.names[: limits.MAX_COLUMNS]),
+        rows=_first_rows(table),
     )
 
 
@@ -79,14 +103,15 @@ def _of_leads(run: leases.Run, tables: list[Table], found: Glimpse) -> Glimpse:
     naming = columns.naming(Options(), site_fields())
     table = mappings.recall(run, layout.likeliest(tables, naming), tables, naming)
     found = _showing(table, found)
+    unknown = [place for place, name in enumerate(table.names) if not headers.known(name)]
     try:
         body, options = Body(layout.checked(table), options.keep_footer), lead_files.options_of(run.job)
-        seen = survey.survey(body, options, range(len(table.names)), lambda n: run.progress("checking", n))
+        seen = survey.survey(body, options, unknown, lambda n: run.progress("checking", n))
     except FileError as error:
         return replace(found, error=str(error))
     return replace(
         found,
-        columns=tuple(seen.values()),
+        columns=tuple(seen),
         count=body.count,
         left_out=tuple(body.left_out[: sheets.HEAD_ROWS]),
         notices=tuple(lead_files.left_out_notices(body.left_out, table.other_sheets)),
