@@ -10,7 +10,7 @@ from django.core.management.base import CommandError
 from sklearn.naive_bayes import CategoricalNB
 
 from classifier.files import reading
-from classifier.learning import learner, live
+from classifier.learning import examples, learner, live
 from classifier.models import LabelEvent, Lead, LexiconTerm, ListEntry
 from classifier.models.lead import PUBLIC_FIELDS
 from classifier.services.transfer import importing
@@ -49,7 +49,7 @@ def scored(*arguments):
 @pytest.mark.parametrize("name", ["worked_example.csv", "history_gbk.csv", "history_semicolon.csv"])
 def test_the_shared_cases_give_the_example(example, name):
     expected = flag_counts()
-    live.remove_examples()
+    examples.remove_examples()
     run("import_leads", samples.shared(f"cases/{name}"))
     assert flag_counts() == expected
 
@@ -132,7 +132,7 @@ def test_score_leads_stores_nothing_and_names_reasons_and_lists(example, file):
     first, second = scored(
         file("id,product,in_lexicon,phone_verified,has_details,is_member\nb,,no,no,no,no\na,pump,y,y,y,y\n")
     )
-    assert (first["external_id"], first["verdict"], first["provisional"]) == ("b", "fake", "yes")
+    assert (first["external_id"], first["verdict"], first["provisional"]) == ("b", "review", "yes")
     assert float(first["p_fake"]) == pytest.approx(105 / 113, abs=1e-12)
     assert first["reasons"].startswith("Has details: no → fake")
     assert (second["verdict"], second["list_hits"]) == ("fake", "Block list: pump (spam wave)")
@@ -180,6 +180,13 @@ def test_the_lexicon_goes_out_and_in(tmp_path, name):
     LexiconTerm.objects.exclude(term="product").delete()
     assert run("import_lexicon", tmp_path / name)[0].strip() == "Terms added: 3. Already stored: 1."
     assert set(LexiconTerm.objects.values_list("term", flat=True)) == terms
+
+
+def test_a_lexicon_import_reaches_the_open_leads(file):
+    lead = Lead.objects.create(product="water pump")
+    run("import_lexicon", file("pump\n"))
+    lead.refresh_from_db()
+    assert lead.in_lexicon is True and not lead.needs_scoring
 
 
 def test_evaluate(trained):

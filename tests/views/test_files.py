@@ -58,7 +58,10 @@ def test_a_scored_sheet_comes_back_with_its_own_columns(example, operator):
         operator, as_xlsx(leads=[["备注", "是否会员", "有详情"], ["first", "否", "无"]]), "score"
     )
     header, row = openpyxl.load_workbook(io.BytesIO(b"".join(operator.get(url + "result/")))).active.values
-    assert (header[:4], row[:4]) == (("备注", "是否会员", "有详情", "verdict"), ("first", "否", "无", "fake"))
+    assert (header[:4], row[:4]) == (
+        ("备注", "是否会员", "有详情", "verdict"),
+        ("first", "否", "无", "review"),
+    )
     assert "Has details" in row[header.index("reasons")] and Lead.objects.count() == 12
 
 

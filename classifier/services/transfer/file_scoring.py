@@ -60,7 +60,7 @@ def _by_row(problems: Iterable[Problem], words: Callable[[Problem], str]) -> dic
 def _results(chunk: Chunk, shown: Callable[[Hit], Hit]) -> Iterator[tuple[Any, ...]]:
     """Each row's `RESULT_COLUMNS`."""
     lead_files.derive_missing_flags(chunk)
-    now, scores, chances, decisions = rescoring.score_rows(chunk.facts(), bound=None)
+    now, scores, chances, decisions = rescoring.score_rows(chunk.facts(), None, chunk.columns["external_id"])
     provisional, why_none = "yes" if now.provisional else "no", _why_no_reasons(now.model)
     by_flags = scores.p_fake_flags.tolist() if now.model.can_score else chances
     faults = _by_row(chunk.problems, lambda problem: f"{problem.column} {problem.cause}".strip())

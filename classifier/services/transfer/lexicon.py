@@ -10,6 +10,7 @@ from django.db import transaction
 from classifier.evidence.folding import fold
 from classifier.files import word_lists
 from classifier.models import FilePart, Job, LexiconTerm, sql
+from classifier.services.checking import rescoring
 from classifier.services.jobs import leases, stored_files
 from classifier.services.jobs.records.files import LexiconCounts, LexiconOutcome
 from classifier.services.transfer import lead_files
@@ -38,6 +39,12 @@ def _added(job: Job) -> Iterator[dict[int, str]]:
     return (dict(json.loads(block)) for block in stored_files.blocks(job, FilePart.Role.TERMS))
 
 
+def _bring_open_leads_up_to_date(run: leases.Run) -> None:
+    run.progress("scoring")
+    rescoring.follow_the_lexicon()
+    rescoring.score_new_leads()
+
+
 def import_file(run: leases.Run, path: Path) -> None:
     run.progress("checking")
     job, options = run.job, lead_files.options_of(run.job)
@@ -57,6 +64,7 @@ def import_file(run: leases.Run, path: Path) -> None:
         counts=LexiconCounts(added, done - added),
     )
     run.note(outcome)
+    _bring_open_leads_up_to_date(run)
     run.finish()
 
 
@@ -78,6 +86,7 @@ def undo(run: leases.Run) -> None:
             outcome = run.job.outcome_as(LexiconOutcome)
             run.note(replace(outcome, removed=outcome.removed + count))
     run.job.parts.filter(role=FilePart.Role.TERMS).delete()
+    _bring_open_leads_up_to_date(run)
     run.finish(Job.State.UNDONE)
 
 
