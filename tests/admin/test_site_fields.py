@@ -1,7 +1,11 @@
 import pytest
 
+from classifier.learning import weights
 from classifier.models import Lead, SiteField
+from classifier.services.jobs import worker
 from classifier.services.site import site_fields
+from tests import samples
+from tests.conftest import run
 
 FIELDS = "/admin/classifier/sitefield/"
 
@@ -82,3 +86,25 @@ def test_a_quantity_in_words_outlives_other_edits_and_gives_way_to_a_number(admi
     assert (lead.quantity, lead.quantity_text) == (None, "100-200 pcs")
     edit(admin, lead, quantity="150")
     assert (lead.quantity, lead.quantity_text) == (150, "")
+
+
+def test_old_checks_open_and_counts_hold_as_a_learned_field_is_retyped_and_deleted(admin):
+    [age] = site_fields.add([("Age", "category")])
+    Lead.objects.bulk_create(
+        Lead(is_member=True, label=lead["label"], fields={age.key: lead["label"] if place % 4 else "nan"})
+        for place, lead in enumerate(samples.made_up(240))
+    )
+    change(admin, known_on_arrival="on")
+    weights.bring_up_to_date()
+    result = admin.post("/", {"product": "pump", f"field_{age.key}": "fake"}).url
+    assert admin.get(result).text.count("Age") > 2  # its box, its value and its reason
+    pages = (result, Lead.objects.latest("id").get_absolute_url(), "/model/")
+    for kind in ("number", "ip", "yes_no", None):
+        if kind:
+            change(admin, type=kind)
+        else:
+            admin.post(f"{FIELDS}{age.key}/delete/", {"post": "yes"})
+        assert [admin.get(url).status_code for url in pages] == [200] * 3
+        worker.catch_up()
+        assert "equals a recount" in run("verify_model")[0]
+    assert "Age" not in admin.get(pages[1]).text

@@ -69,6 +69,24 @@ def test_a_fault_names_its_field_and_its_cause(api, own, cause):
     assert not Lead.objects.filter(external_id="rfq-1").exists()
 
 
+@pytest.mark.parametrize(
+    ("again", "different"),
+    [
+        ({"fields": {"Country": "CN"}}, ["fields.Country"]),
+        ({"fields": {"Country": ""}}, ["fields.Country"]),
+        ({"fields": {"Age": 3}}, ["fields.Age"]),
+        ({"quantity": "100-300"}, ["quantity"]),
+        ({"fields": {}}, []),
+    ],
+)
+def test_a_known_id_with_another_value_is_a_conflict(api, again, different):
+    first = LEAD | {"quantity": "100-200", "fields": {"Country": "AE"}}
+    api("post", "/leads", first)
+    answer = api("post", "/leads", first | again)
+    assert answer.status_code == (409 if different else 200)
+    assert not different or list(faults(answer)) == ["external_id", *different]
+
+
 def test_a_quantity_that_is_not_one_number_is_kept_as_text(api):
     lead = stored(api, LEAD | {"quantity": "100-200 pcs"})
     assert (lead.quantity, lead.quantity_text) == (None, "100-200 pcs")

@@ -6,6 +6,7 @@ from classifier.models.site_fields import DeletedField
 from classifier.models.site_fields import site_fields as current_fields
 from classifier.services import Refusal
 from classifier.services.checking import checks
+from classifier.services.jobs import worker
 from classifier.services.site import site_fields
 
 
@@ -58,9 +59,7 @@ def test_deleting_clears_leads_and_checks_a_page_at_a_time(example, monkeypatch)
 
     [again] = site_fields.add([("Mail", "email")])
     checks.submit(Lead(product="pump", fields={again.key: "new@example.org", country.key: "阿联酋"}))
-    while site_fields.clear_some():
-        pass
-    learner.drain()
+    worker.catch_up()
     kept = [{country.key: "阿联酋"}] * 10 + [{again.key: "new@example.org", country.key: "阿联酋"}]
     stored = Check.objects.order_by("id")
     assert [check.lead.fields for check in stored] == kept
