@@ -53,6 +53,13 @@ def give_digests_their_leads(apps: Any, editor: Any) -> None:
             job.parts.create(role="digests", data=np.array(records, "<u8").tobytes())
 
 
+def keep_only_the_digests(apps: Any, editor: Any) -> None:
+    for page in sql.pages(apps.get_model("classifier", "FilePart").objects.filter(role="digests"), 10):
+        for part in page:
+            part.data = np.frombuffer(part.data, "<u8")[::2].tobytes()
+            part.save()
+
+
 def complete_what_undo_needs(apps: Any, editor: Any) -> None:
     for page in sql.pages(apps.get_model("classifier", "FilePart").objects.filter(role="replaced"), 10):
         for part in page:
@@ -91,7 +98,7 @@ class Migration(migrations.Migration):
                 max_length=8,
             ),
         ),
-        migrations.RunPython(give_digests_their_leads),
-        migrations.RunPython(complete_what_undo_needs),
-        migrations.RunPython(end_second_passes),
+        migrations.RunPython(give_digests_their_leads, keep_only_the_digests),
+        migrations.RunPython(complete_what_undo_needs, migrations.RunPython.noop),
+        migrations.RunPython(end_second_passes, migrations.RunPython.noop),
     ]
