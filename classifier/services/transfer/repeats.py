@@ -36,7 +36,7 @@ def digests(chunk: Chunk, keys: Sequence[str]) -> Array:
     columns["details"] = [text or "" for text in columns["details"]]
     texts = list(map(repr, zip(*[columns[name] for name in (*_WORDS, *FLAGS)])))
     others = {name: columns[name] for name in _LATER}
-    others |= {key: [own.get(key) for own in columns["fields"]] for key in keys}
+    others |= {key: [own.get(key) for own in columns["fields"]] for key in sorted(keys)}
     for name, column in others.items():
         if any(column) or 0 in column:
             texts = [text if v in (None, "") else f"{text}{name}={v!r}" for text, v in zip(texts, column)]

@@ -6,6 +6,7 @@ from classifier.fields import BY_NAME
 from classifier.files import lead_cells, references
 from classifier.learning import learner
 from classifier.models import Lead, LexiconTerm, Settings, SiteField
+from tests.conftest import run
 from tests.services.transfer.imports import press, stored, upload
 
 
@@ -155,3 +156,13 @@ def test_an_operators_export_vouches_for_no_masked_cell(files, operator):
     )
     with pytest.raises(CommandError, match="Bad rows: 1"):
         files.load(text, "--update")
+
+
+def test_an_old_export_does_not_bring_an_erased_contact_back(files, leads):
+    change(leads[0], phone="13800138000")
+    rows = files.export()
+    run("erase_contact", "--phone", "13800138000", "--yes")
+    assert "Rows from which an erased contact was left out: 1." in files.load(rows, "--overwrite")
+    Lead.objects.all().delete()
+    files.load(rows)
+    assert stored("product", "phone") == [("A", ""), ("B", ""), ("C", "")]

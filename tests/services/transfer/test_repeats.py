@@ -142,3 +142,11 @@ def test_what_the_first_release_kept_of_its_imports_still_serves(files, admin):
     assert "Leads added: 0. Already stored: 4." in files.load(text, "--overlap", "skip")
     admin.post(job.get_absolute_url() + "undo/")
     assert stored("product", "label", "label_origin") == [("belt", None, None)]
+
+
+def test_a_file_with_many_site_fields_is_recognised(files):
+    rows = [{"product": "pump"} | {f"Count {letter}": n for n, letter in enumerate("abcdefghijkl")}]
+    for key, name in enumerate(list(rows[0])[1:], 95):  # keys that sort otherwise as text
+        SiteField.objects.create(pk=key, name=name, type="number")
+    files.load(rows)
+    assert "Leads added: 0." in files.load(rows)
