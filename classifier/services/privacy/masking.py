@@ -6,13 +6,14 @@ from typing import Any
 
 from classifier.evidence.batch import Facts
 from classifier.evidence.folding import fold
+from classifier.evidence.kinds.base import Condition, Precedent
 from classifier.evidence.masks import MASK, mask_phone_field, mask_phones
 from classifier.fields import Field, Type
 from classifier.models import Lead, ListEntry, Settings
 from classifier.models.site_fields import site_fields
 from classifier.scoring.explanation import Word
 from classifier.services.checking.checks import Result
-from classifier.services.checking.verdicts import Hit
+from classifier.services.checking.lists import Hit
 from classifier.services.privacy.values import TEXTS, Values, is_phone
 from classifier.services.site.roles import sees_phones
 
@@ -48,6 +49,16 @@ class Masker:
 
     def facts(self, facts: Facts) -> Facts:
         return Facts(**self.values(facts._asdict()))
+
+    def _condition(self, condition: Condition) -> Condition:
+        if not isinstance(value := condition.value, str):
+            return condition
+        key = next((key for key, field in self.site_fields.items() if field.name == condition.field), None)
+        return replace(condition, value=self.site_value(key, value) if key else self.text(value))
+
+    def precedent(self, precedent: Precedent) -> Precedent:
+        """A reason may quote the value of a site field."""
+        return replace(precedent, conditions=tuple(map(self._condition, precedent.conditions)))
 
     def hit(self, hit: Hit) -> Hit:
         value = self.text(hit.value, is_phone_field=hit.kind == ListEntry.Kind.PHONE)
@@ -100,7 +111,9 @@ def result_for(user: Any, lead: Lead, result: Result) -> Result:
         return result
     facts = masker.facts(result.facts)
     words = _visible_words(result.explanation.words, result.facts, facts)
-    return replace(result, facts=facts, explanation=replace(result.explanation, words=words))
+    precedents = {term: masker.precedent(one) for term, one in (result.explanation.precedents or {}).items()}
+    explanation = replace(result.explanation, words=words, precedents=precedents)
+    return replace(result, facts=facts, explanation=explanation)
 
 
 def without_reasons(result: Result) -> Result:

@@ -27,6 +27,7 @@ from classifier.models import (
     Token,
     sql,
 )
+from classifier.scoring.explanation import Explanation
 from classifier.services.checking import checks
 from classifier.services.jobs.leases import Progress
 from classifier.services.jobs.records.erasure import Place
@@ -95,6 +96,12 @@ def in_leads(subject: Subject, own_ids: set[int], progress: Progress) -> Iterato
             )
 
 
+def _without_quotes(explanation: Explanation) -> Explanation:
+    """Its terms and their sum stay; the parts that repeat the lead's text or site fields go."""
+    precedents = {term: one for term, one in (explanation.precedents or {}).items() if not one.conditions}
+    return replace(explanation, words=(), marks=(), precedents=precedents)
+
+
 def in_checks(subject: Subject, own_ids: set[int]) -> Iterator[Trace]:
     for row in _rows(Check.objects.all(), "lead_id", "result"):
         result = checks.result_of(Check(result=row["result"]))
@@ -107,7 +114,7 @@ def in_checks(subject: Subject, own_ids: set[int]) -> Iterator[Trace]:
             for hit in result.hits
         )
         if changes or hits != result.hits:
-            explanation = replace(result.explanation, words=(), marks=())
+            explanation = _without_quotes(result.explanation)
             clean = replace(
                 result, facts=result.facts._replace(**changes), hits=hits, explanation=explanation
             )

@@ -4,12 +4,13 @@ import pytest
 
 from classifier.fields import BY_NAME
 from classifier.learning import weights
-from classifier.models import Lead, SiteField
+from classifier.models import Lead, ListEntry, SiteField
 from classifier.scoring.explanation import Word
 from classifier.services.checking import checks
 from classifier.services.privacy import masking
 from classifier.templatetags.leadcheck import id_seen_by
 from tests import samples
+from tests.services.privacy.test_erasure import erase, tables_holding
 
 
 @pytest.mark.parametrize(
@@ -81,3 +82,27 @@ def test_no_page_or_export_shows_an_operator_what_is_personal(db, operator, revi
         seen = "".join(client.get(page).getvalue().decode() for page in pages)
         for secret in ("quillon", "203.0.113", "12345678", "zyxwv"):
             assert (secret in seen) == expected, secret
+
+
+@pytest.mark.parametrize("path", ["/score", "/score/batch"])
+def test_a_score_token_gets_neither_other_numbers_nor_the_reason(example, api, path):
+    ListEntry.objects.create(value="13912345678 / 13711112222", reason="cheated Acme")
+    lead = {"product": "pump", "phone": "13912345678"}
+    answer = api("post", path, {"leads": [lead]} if "batch" in path else lead, "score").content.decode()
+    assert '"verdict":"fake"' in answer and "13912345678" in answer
+    assert "13711112222" not in answer and "Acme" not in answer
+
+
+def test_a_reason_that_quotes_a_site_field_is_masked_and_erased(operator, reviewer):
+    key = str(SiteField.objects.create(name="Source", known_on_arrival=True).pk)
+    Lead.objects.bulk_create(
+        Lead(is_member=True, label=label, fields={key: value})
+        for label, value in [("fake", "call 13912345678"), ("real", "x"), ("real", "x"), ("fake", "x")] * 60
+    )
+    weights.bring_up_to_date()
+    check, _ = checks.submit(Lead(is_member=True, fields={key: "call 13912345678"}))
+    pages = [f"/checks/{check.pk}/", check.lead.get_absolute_url(), "/leads/", "/model/"]
+    assert "13912345678" in reviewer.get(pages[0]).context["view"].reasons()[0].text
+    assert [page for page in pages if b"13912345678" in operator.get(page).content] == []
+    erase("--phone", "13912345678")
+    assert tables_holding("13912345678") == set() and reviewer.get(pages[0]).status_code == 200
