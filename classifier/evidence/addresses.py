@@ -95,8 +95,9 @@ def site_of(host: str) -> str:
 def _host(labels: list[str], is_plainly_one: bool) -> list[str]:
     """The labels up to the last that can end a domain, since the next sentence may follow without a space."""
     for size in range(len(labels), 1, -1):
-        ending = labels[size - 1]
-        if ending in _PLAIN_ENDINGS and (is_plainly_one or len(ending) > 2 or len(labels[size - 2]) > 2):
+        ending, name = labels[size - 1], "".join(labels[: size - 1])
+        # Two letters after a short word are as likely an abbreviation: mr.li, e.g.de.
+        if ending in _PLAIN_ENDINGS and (is_plainly_one or len(ending) > 2 or len(name) > 2):
             return labels[:size]
         if is_plainly_one and _suffixes().publicsuffix(ending):
             return labels[:size]
@@ -116,7 +117,7 @@ def _address(match: re.Match[str]) -> Iterator[tuple[str, str, int, int]]:
     if (
         not host
         and is_marked
-        and ((labels[-1].isalpha() and not labels[-2].isdigit()) or _IP_ADDRESS.fullmatch(name))
+        and ((labels[-1][0].isalpha() and not labels[-2].isdigit()) or _IP_ADDRESS.fullmatch(name))
     ):
         host = labels
     if not host or (not is_marked and len(host[-1]) == 2 and host[-2].isdigit()):

@@ -30,7 +30,7 @@ class Contact:
         """What leads from one source share: the key, or a link's registered domain. "" if anybody might."""
         if self.kind == "domain":
             return "" if self.key in MESSENGER_HOSTS else site_of(self.key)
-        is_anybodys = is_placeholder_phone if self.key.isdigit() else is_placeholder
+        is_anybodys = is_placeholder_phone if self.key.lstrip("+").isdigit() else is_placeholder
         return "" if is_anybodys(self.key) else self.key
 
     @property

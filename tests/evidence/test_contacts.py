@@ -99,6 +99,7 @@ def test_the_phone_field(field, found):
         ("9123 4567, budget 50000000 HKD by 20270104", "HK", ["+85291234567"]),
         ("Li.Wei@Example.com.Thanks", "CN", ["li.wei@example.com"]),
         ("a.b(at)example[dot]com", "CN", ["a.b@example.com"]),
+        ("o2.co.uk/games or bad.co.jp", "CN", ["o2.co.uk", "bad.co.jp"]),
         ("13912345678@qq.com", "CN", ["13912345678@qq.com", NUMBER]),
         ("bad[.]com, hxxps://WWW.bad.shop/x, 看bad点com", "CN", ["bad.com", "bad.shop", "bad.com"]),
         ("w w w . b a d . c o m or bаd.ru", "CN", ["bad.com", "bad.ru"]),

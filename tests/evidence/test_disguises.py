@@ -76,4 +76,4 @@ def test_a_disguise_is_a_named_reason_before_any_has_been_labelled():
     clean, disguised = [
         explain_fully(model, Facts("pump", text)) for text in ("earn money fast", "e a r n m o n e y f a s t")
     ]
-    assert "disguised" not in clean.terms and disguised.terms["disguised"] > 1
+    assert "disguised" not in clean.terms and disguised.terms["disguised"] > 0.5

@@ -12,6 +12,7 @@ from classifier.evidence.text_contacts import text_contacts
 from classifier.models import Lead, ListEntry
 from classifier.search import listing, related
 from classifier.services.checking.lists import Lists
+from classifier.services.privacy.subject import Subject
 from tests.evidence.test_contacts import SPELLINGS, SURROUNDINGS
 
 CONTACTS = {
@@ -57,7 +58,7 @@ def texts(spellings, count):
 @pytest.mark.parametrize(("contact", "spellings"), CONTACTS.items())
 def test_every_feature_finds_a_contact(db, contact, spellings):
     kind, value, cue = contact
-    ListEntry.objects.create(kind=kind, value=value)
+    [key] = ListEntry.objects.create(kind=kind, value=value).keys("CN")
     lists, plain = Lists("CN"), Lead.objects.create(details=f"微信 {value}")
     leads = Lead.objects.bulk_create(Lead(details=text) for text in texts(spellings, 45))
     searched = listing.page(listing.Filters(q=plain.details[3:], sees_phones=True), None).leads
@@ -67,7 +68,9 @@ def test_every_feature_finds_a_contact(db, contact, spellings):
         assert lists.hits(lead.facts, None, ()) and has_cue and lead in searched and lead in linked, (
             lead.details
         )
-        if kind != "domain":
+        subject = Subject(frozenset([key]), frozenset(), "CN", (), None)
+        if kind != "domain":  # a domain is nobody's personal data
+            assert not lists.hits(Facts(details=subject.scrubbed(lead.details)), None, ())
             assert not lists.hits(Facts(details=mask_phones(lead.details, "CN")), None, ())
 
 

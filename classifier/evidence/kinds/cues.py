@@ -14,7 +14,7 @@ from classifier.evidence.text_contacts import text_contacts
 _BY_CONTACT = {"domain": "link", "email": "email", "messenger": "messenger", "phone": "phone_in_text"}
 _ALPHA = 1.0
 # In log-odds, for a text that is disguised in so many places or more.
-_FULL_PUSH, _FULL_DISGUISE = 2.5, 24
+_FULL_PUSH, _FULL_DISGUISE = 2.0, 24
 
 
 def _disguise(batch: Batch) -> Array:
@@ -79,4 +79,5 @@ class Cues(SummedKind):
         return {
             cue: Precedent.of(bool(present), having if present else leads - having)
             for cue, present, having in zip(self.titles, self.statistics(batch)[0], counts)
+            if having.any() or not present
         }
