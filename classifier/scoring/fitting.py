@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from classifier.bayes import Array, logistic
-from classifier.evidence.kinds import FLAG_KIND, Kinds
+from classifier.evidence.kinds import FLAG_KIND, REASONS, Kinds
+from classifier.fields import Type
 from classifier.scoring import shapes
 from classifier.scoring.holding_out import HeldOut
 from classifier.scoring.model import MIN_LABELS_FOR_WEIGHTS
@@ -14,6 +15,7 @@ from classifier.scoring.weights import Terms, Weights
 
 _FOLDS = 5
 _RIDGE = 2.0
+_USUAL_SHARE = 0.95
 # A site's field gets a weight only if its record is this many standard errors better than noise.
 _LEAST_SIGNAL = 2.5
 _ROUNDS, _SWEEPS = 4, 3
@@ -26,11 +28,22 @@ class Fit:
     gains: dict[str, float]  # by the key of a site's field: the log loss that leaving it out would add
 
 
+def _leverage_limits(held: HeldOut, kinds: Kinds) -> Array:
+    """Less weight for a lead whose text speaks against its label far more loudly than new texts ever speak.
+
+    It is a twin of leads with the other label, and one such slip would talk the fit out of the text.
+    """
+    columns = np.array([term in REASONS for term in kinds.columns]) & ~kinds.unsigned
+    pushes = held.features[:, columns].sum(axis=1) * (1 - 2 * held.fake)
+    usual = np.quantile(np.abs(pushes[held.is_first]), _USUAL_SHARE)
+    return 1 / np.maximum(pushes / (usual + 1), 1) ** 3
+
+
 class _Regression:
     """The ridge logistic regression on the counted evidence."""
 
     def __init__(self, held: HeldOut, kinds: Kinds) -> None:
-        self._fake, self._importance = held.fake, held.importance
+        self._fake, self._importance = held.fake, held.importance * _leverage_limits(held, kinds)
         self.centres = np.where(kinds.unsigned, np.average(held.features, axis=0, weights=held.importance), 0)
         # Leads that have a field may differ from those that lack it, as recent ones do from old ones. A
         # column for each such group takes that up during the fit, and is then dropped.
@@ -75,10 +88,11 @@ def _weights(held: HeldOut, kinds: Kinds, barred: frozenset[str]) -> Weights:
     log_odds = regression.fit()
     allowed = np.array([aspect.field.key not in barred for aspect in kinds.site.aspects], bool)
     if (allowed & held.sent.any(axis=0)).any():
-        columns = np.arange(len(kinds.columns))[kinds.place_of(kinds.site)][allowed]
+        columns = np.arange(len(kinds.columns))[kinds.place_of(kinds.site)]
+        is_number = np.array([aspect.field.type == Type.NUMBER for aspect in kinds.site.aspects])
         fields = {source: f for source, f in shapes.sources(kinds).items() if f.key not in barred}
         fitter = ShapeFitter(fields, held.inputs, held.fake, held.importance)
-        regression.admit(columns, log_odds)
+        regression.admit(columns[allowed & ~is_number], log_odds)
         log_odds = regression.fit()
         for number in range(_ROUNDS):
             for _ in range(_SWEEPS):
@@ -86,6 +100,9 @@ def _weights(held: HeldOut, kinds: Kinds, barred: frozenset[str]) -> Weights:
                 log_odds = regression.fit(fitter.total())
             if number == _ROUNDS - 1 or not fitter.add_pairs(log_odds):
                 break
+        # A number's fitted curve is finer than its counted bins, which come in only for what it leaves.
+        regression.admit(columns[allowed], log_odds + fitter.total())
+        log_odds = regression.fit(fitter.total())
         found = fitter.shapes(log_odds)
     coefficients, centres = tuple(regression.coefficients.tolist()), tuple(regression.centres.tolist())
     return _with_intercept(Weights(kinds.column_keys, coefficients, centres, 0.0, found), held, kinds)

@@ -21,7 +21,7 @@ from classifier.scoring.giveaways import giveaways
 # From a class to its labelled leads outside the sample, a page at a time.
 Unsampled = Callable[[int], Iterable[Rows]]
 _LEADS_AT_ONCE = 400
-_FEWEST_JUDGED = 10
+_FEWEST_JUDGED, _PICKED_WEIGH_AS = 10, 10
 # Looking for reposts outside the sample means reading every labelled lead of the class.
 _SHARE_WORTH_A_SEARCH = 0.05
 _ODD = np.int64(-0x61C8864680B583EB)
@@ -45,7 +45,15 @@ class HeldOut:
 
     @property
     def importance(self) -> Array:
-        return self.stands_for / self.stands_for.mean()
+        """Once there are fair labels to fit on, the picked ones together weigh as a few.
+
+        The desk asks about the hardest leads. Beside every reported fake, those would make real leads
+        look little different from fakes.
+        """
+        importance, judged = self.stands_for / self.stands_for.mean(), self.judged
+        return np.where(
+            judged, importance, importance * min(_PICKED_WEIGH_AS / max(importance @ ~judged, 1), 1)
+        )
 
     @property
     def judged(self) -> Array:
@@ -134,10 +142,10 @@ def hold_out(
     """`rows` are a sample, drawn class by class, of the leads in `counts`."""
     leads, size = np.maximum(counts.leads, 1), len(rows)
     stands_for = leads / np.maximum(np.bincount(fake, minlength=2), 1)
-    sketch = reposts.sketches(rows, kinds.region)
+    sketch = reposts.sketches(rows, kinds)
     ring = reposts.rings(sketch, fake)
     outside = reposts.outsiders(
-        sketch, fake, ring, _pages_to_search(ring, fake, stands_for, unsampled), kinds.region
+        sketch, fake, ring, _pages_to_search(ring, fake, stands_for, unsampled), kinds
     )
     extra = [
         (row, key, outside.counts[key] / len(kept)) for key, kept in outside.rows.items() for row in kept

@@ -84,7 +84,13 @@ class Model:
             start = end
         return answers
 
-    def score(self, rows: Rows) -> Scores:
-        parts = [(*self.score_batch(batch), self._answers(batch)) for batch in batches(rows, self.region)]
-        p_fake, p_fake_flags, pushes, answers = map(np.concatenate, zip(*parts))
+    def scores_of(self, batch: Batch) -> Scores:
+        return Scores(*self.score_batch(batch), self._answers(batch), self.terms)
+
+    def joined(self, parts: Sequence[Scores]) -> Scores:
+        columns = zip(*[(part.p_fake, part.p_fake_flags, part.pushes, part.answers) for part in parts])
+        p_fake, p_fake_flags, pushes, answers = map(np.concatenate, columns)
         return Scores(p_fake, p_fake_flags, pushes, answers, self.terms)
+
+    def score(self, rows: Rows) -> Scores:
+        return self.joined([self.scores_of(batch) for batch in batches(rows, self.region)])

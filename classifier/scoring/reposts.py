@@ -11,8 +11,10 @@ import numpy as np
 
 from classifier.bayes import Array
 from classifier.evidence.batch import Batch, Rows, batches
+from classifier.evidence.kinds import Kinds
 from classifier.evidence.kinds.text import WORDS
 from classifier.evidence.tokens import mixed
+from classifier.scoring import shapes
 
 # MinHash: two sketches agree in about the share of places that the texts have tokens in common.
 _HASHES, _HASHES_IN_AN_ORDER = 64, 4
@@ -25,17 +27,20 @@ _ORDERS = (
 _ALIKE = 0.45
 # Buyers who fill in one template are alike too, whatever their labels. Reposts are closer than that.
 _MARGIN = 0.1
-# Many unrelated buyers write the same few words, so short texts must agree in their quantity and flags.
+# Many unrelated buyers write the same few words, so short texts must agree in all but their contacts.
 # Where they do, less of the text need agree, since one word is much of it.
 _SHORT, _ALIKE_IF_SHORT = 20, 0.28
 _OUTSIDERS_KEPT = 4
 _SKETCH = np.dtype([("hashes", np.uint16, _HASHES), ("facts", np.uint32), ("tokens", np.uint32)])
 
 
-def _sketch(batch: Batch) -> Array:
+def _sketch(batch: Batch, kinds: Kinds) -> Array:
     channel, sketch = WORDS.channel(batch), np.zeros(batch.size, _SKETCH)
-    quantities = np.nan_to_num(batch.quantities, nan=-1).astype(np.float32).view(np.uint32)
-    sketch["facts"], sketch["tokens"] = mixed(quantities) + batch.flag_combinations, channel.sizes
+    sketch["tokens"] = channel.sizes
+    for values in shapes.inputs(batch, kinds).values():
+        sketch["facts"] = mixed(
+            sketch["facts"] + np.nan_to_num(values, nan=-1, posinf=-2).astype(np.float32).view(np.uint32)
+        )
     if len(worded := channel.sizes.nonzero()[0]):
         hashes, starts = mixed(channel.buckets + np.uint32(1)), channel.starts[worded]
         least = np.array([np.minimum.reduceat(hashes * seed, starts) for seed in _SEEDS])
@@ -43,8 +48,8 @@ def _sketch(batch: Batch) -> Array:
     return sketch
 
 
-def sketches(rows: Rows, region: str) -> Array:
-    return np.concatenate([_sketch(batch) for batch in batches(rows, region)])
+def sketches(rows: Rows, kinds: Kinds) -> Array:
+    return np.concatenate([_sketch(batch, kinds) for batch in batches(rows, kinds.region)])
 
 
 def _candidates(sketch: Array, fake: Array) -> tuple[Array, Array]:
@@ -75,7 +80,7 @@ def _links(sketch: Array, fake: Array) -> tuple[Array, Array]:
     for end in (first, second):
         np.maximum.at(rival, end[~agree], likeness[~agree])
     least = np.where(is_short, _ALIKE_IF_SHORT, _ALIKE)
-    linked = agree & (likeness >= np.clip(np.maximum(rival[first], rival[second]) + _MARGIN, least, 1))
+    linked = agree & (likeness >= np.maximum(np.maximum(rival[first], rival[second]) + _MARGIN, least))
     return first[linked], second[linked]
 
 
@@ -100,13 +105,13 @@ class Outsiders:
 
 
 def outsiders(
-    sketch: Array, fake: Array, ring: Array, pages: Iterable[tuple[Rows, int]], region: str
+    sketch: Array, fake: Array, ring: Array, pages: Iterable[tuple[Rows, int]], kinds: Kinds
 ) -> Outsiders:
     """`pages` are the other labelled leads, with their label."""
     found = Outsiders({}, np.zeros(len(ring), int))
     for rows, label in pages:
         together = (
-            np.concatenate([sketch, sketches(rows, region)]),
+            np.concatenate([sketch, sketches(rows, kinds)]),
             np.append(fake, np.full(len(rows), label)),
         )
         for row, first in zip(rows, rings(*together)[len(ring) :].tolist()):

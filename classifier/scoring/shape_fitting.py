@@ -12,10 +12,10 @@ from classifier.bayes.logistic import probability
 from classifier.fields import Field, Type
 from classifier.scoring.shapes import Axis, Inputs, Shape, cell_count, joint_cells
 
-_BINS, _BINS_IN_A_PAIR = 32, 7
+_BINS, _BINS_IN_A_PAIR = 48, 7
 _RAREST_VALUE = 5
-# A table must make the labels e^this times likelier, and a pair as many times more as there are pairs.
-_LEAST_EVIDENCE = 2.0
+# A table must make the labels e^this times likelier. A pair must do more, the more pairs there are.
+_LEAST_EVIDENCE, _LEAST_FOR_A_PAIR = 0.3, 1.0
 _PAIRS_TRIED, _PAIRS_ADDED, _NUMBERS_IN_RATIOS = 16, 3, 8
 _STEP = 0.7  # of Newton's, which overshoots where a cell has one class only
 
@@ -128,12 +128,12 @@ class ShapeFitter:
     def _candidates(self, residuals: Array, curvature: Array) -> Iterator[_Table]:
         taken = {table.axes for table in self._tables}
         pairs = self._promising_pairs(residuals, curvature)
-        least = _LEAST_EVIDENCE + np.log(len(pairs) or 1) / 2
+        least = _LEAST_FOR_A_PAIR + np.log(len(pairs) or 1) / 2
         tried = [pair for pair in pairs if pair not in taken][:_PAIRS_TRIED]
         yield from (self._table(pair, least) for pair in tried)
         numbers = dict.fromkeys(axis.source for pair in pairs for axis in pair if axis.is_number)
         for above, below in combinations(sorted(list(numbers)[:_NUMBERS_IN_RATIOS]), 2):
-            if (axis := self._axis(above, _BINS // 2, below)) and (axis,) not in taken:
+            if (axis := self._axis(above, _BINS // 3, below)) and (axis,) not in taken:
                 yield self._table((axis,), least)
 
     def add_pairs(self, others: Array) -> bool:
