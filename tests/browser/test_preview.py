@@ -61,3 +61,16 @@ def test_overruling_guesses_and_adding_a_field(installation, visit, tmp_path, lo
     expect(page.locator("#raw .table-primary")).to_have_count(0)
     answer(page, "[name=column_1]", "product")
     expect(page.locator("#preview")).to_contain_text("Насос водяной")
+
+
+def test_a_lexicon_is_previewed_imported_and_undone(installation, visit, tmp_path):
+    (path := tmp_path / "terms.csv").write_bytes(as_csv([["序号", "货品"], [1, "水泵"], [2, "阀门"]], "gbk"))
+    installation.add_users(boss="ADMIN")
+    page = visit(installation.start(), "boss", "zh-CN")
+    upload(page, path, "lexicon")
+    answer(page, "[name=terms]", "2")
+    expect(page.locator("#preview li")).to_have_text(["水泵", "阀门"])
+    page.click("[name=start]")
+    page.click("summary")
+    page.click("details button")
+    expect(page.locator("#summary")).to_contain_text("已移除词条：2")
