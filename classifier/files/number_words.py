@@ -40,8 +40,10 @@ _HUNDREDS = re.compile(r"[\d.,'’ ]*\d{3}")
 _PLACES = {"十": 10, "百": 100, "千": 1000, "万": 10**4, "亿": 10**8}
 _DIGITS = dict(zip("零一二三四五六七八九", range(10))) | {"两": 2}
 # 千克 and 千米 are units, not thousands of a unit.
-_KILO_UNIT = re.compile(r"千[克米瓦]")
-CHINESE = r"(?:[零一二两三四五六七八九十百万亿]|千(?![克米瓦]))"
+_KILO_UNIT = re.compile(r"千[克米瓦卡伏]|k\. ?[gml]\b")
+# The number is then a size (40ft container, 20GP), or the word only starts as a multiplier does (打印机).
+_NOT_A_COUNT = re.compile(r"(?:ft|feet|foot|')\.? ?(?:cont|fcl|h[cq]|gp)|(?:h[cq]|gp)\b|尺柜|打\w")
+CHINESE = r"(?:[零一二两三四五六七八九十百万亿]|千(?![克米瓦卡伏]))"
 _FIRST_WORD = re.compile(rf"[十百千]万|十亿|[십백천]만|[{UNSPACED}백천만억]|[^\s./+({UNSPACED}]+|")
 
 
@@ -63,6 +65,8 @@ def scale(figures: str, words: str) -> int | None:
     [10000, 100000, 1000000, 1, 1, 1, None]
     """
     first, rest = _split(words)
+    if _NOT_A_COUNT.match(words.strip()):
+        return None
     if first in _SCALES:
         return _SCALES[first] if is_plain_unit(rest) else None
     if _FOREIGN_THOUSAND.match(words.strip()):
