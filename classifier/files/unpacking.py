@@ -13,7 +13,6 @@ import pickle
 import re
 import sys
 import zipfile
-import zlib
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
@@ -27,7 +26,7 @@ import python_calamine as calamine
 
 from classifier.files import Cell, Row, SpreadsheetError, TypedCell, UncalculatedFormula, column_index
 
-DAMAGED, TOO_LARGE = 3, 4
+TOO_LARGE = 3  # the exit status
 _BLOCK, _BATCH_ROWS, _OFFSET_BYTES = 2**20, 200, 8
 _UNCALCULATED = re.compile(
     rb'<(?:\w+:)?c (?![^<>]*\bt="str")[^<>]*?\br="([A-Z]{1,3})(\d+)"[^<>]*>\s*'
@@ -163,8 +162,10 @@ def main(path: str, only: str, hidden_too: str, memory: str, seconds: str, outpu
     _limit_this_process(int(memory), int(seconds))
     try:
         _unpack(Path(path), only, bool(hidden_too), int(output))
-    except (calamine.CalamineError, zipfile.BadZipFile, zlib.error, ElementTree.ParseError) as error:
-        return TOO_LARGE if "limit exceeded" in str(error) else DAMAGED
+    except calamine.CalamineError as error:
+        if "limit exceeded" in str(error):  # the library's own, which has no class to itself
+            return TOO_LARGE
+        raise
     except MemoryError:
         return TOO_LARGE
     return 0

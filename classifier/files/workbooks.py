@@ -17,7 +17,7 @@ from classifier.files import FileError, Row, limits, unpacking
 
 
 def _check_unpacked_size(path: Path) -> None:
-    with suppress(zipfile.BadZipFile), zipfile.ZipFile(path) as archive:
+    with suppress(zipfile.BadZipFile, NotImplementedError, ValueError), zipfile.ZipFile(path) as archive:
         if sum(member.file_size for member in archive.infolist()) > limits.MAX_UNPACKED_BYTES:
             message = _("The workbook unpacks to more than the limit of %(limit)s MB. Save it as CSV.")
             raise FileError(message % {"limit": limits.MAX_UNPACKED_BYTES // 2**20})
@@ -43,8 +43,6 @@ class Workbook:
             stdout=self._file,
             stderr=subprocess.PIPE,
         )
-        if ended.returncode == unpacking.DAMAGED:
-            raise FileError(_("The workbook cannot be opened: it is damaged, or protected by a password."))
         if ended.returncode == unpacking.TOO_LARGE or ended.returncode < 0:  # a signal, at a limit
             message = _(
                 "The workbook is past the limit for a file of its size: a sheet spans too many cells or"
@@ -52,7 +50,8 @@ class Workbook:
             )
             raise FileError(message)
         if ended.returncode:
-            raise RuntimeError(ended.stderr.decode(errors="replace"))
+            message = _("The workbook cannot be opened: it is damaged, or protected by a password.")
+            raise FileError(message) from ChildProcessError(ended.stderr.decode(errors="replace"))
 
     def rows(self, name: str) -> Iterator[Row]:
         for start in self._batches[name]:

@@ -7,7 +7,7 @@ import xlsxwriter
 from openpyxl.styles import Font
 
 from classifier.files import FileError
-from tests.files.made import as_xlsx, saved, saved_by_libreoffice
+from tests.files.made import as_xls, as_xlsx, saved, saved_by_libreoffice
 
 MERGED = [["company", "product", "qty", "label"], ["Example Ltd", "pump", "=2*3", "fake"], [None, "hose", 7]]
 MERGED += [[None, "valve", 8]]
@@ -81,6 +81,9 @@ def test_a_small_workbook_that_repeats_a_long_text_is_refused(read, rows):
         read(file.getvalue())
 
 
-def test_a_workbook_cut_short_is_damaged(read):
+@pytest.mark.parametrize(
+    "data", [as_xlsx(leads=MERGED), as_xls([["product"], ["pump"]])], ids=["xlsx", "xls"]
+)
+def test_a_workbook_cut_short_is_damaged(read, data):
     with pytest.raises(FileError, match="damaged"):
-        read(saved(workbook_of_one_lead())[:2000])
+        read(data[:1200])
