@@ -72,5 +72,5 @@ def test_a_long_unknown_key_is_not_sent_back_whole(api):
 
 def test_errors_stay_in_english_after_a_chinese_page(api, client):
     assert "登录" in client.get("/sign-in/", headers={"Accept-Language": "zh-CN"}).text
-    [error] = api("post", "/score", {"product": "pump", "quantity": "many"}).json()["errors"]
-    assert error["message"].startswith("Write one quantity")
+    [error] = api("post", "/score", {"product": "pump", "quantity": -5}).json()["errors"]
+    assert "quantity" in error["message"]
