@@ -1,5 +1,6 @@
 """The folding of many texts at once, as arrays."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 
@@ -7,11 +8,13 @@ import numpy as np
 
 from classifier.bayes import Array
 from classifier.evidence.disguises import undisguised
-from classifier.evidence.folding import FOLDS, unescaped
+from classifier.evidence.folding import FOLDS
 from classifier.evidence.screening import Screen
 
 SPACE, BREAK = ord(" "), ord("\n")
 BLANK, LETTER, DIGIT, SINGLE = range(4)
+# The entities that any HTML page needs hide nothing, and say something of where a text came from.
+_ESCAPED = re.compile(r"&(?!lt;|gt;|amp;|quot;)(?:#|[a-zA-Z0-9]{2,31};)").search
 
 
 def _codes(text: str) -> Array:
@@ -56,16 +59,15 @@ class FoldedFields:
     def __init__(self, fields: Sequence[str]) -> None:
         self.typed = "\n" + "\n".join(fields) + "\n"
         self.raw_breaks = np.array([0, *[len(field) + 1 for field in fields]]).cumsum()
-        raw = _codes(unescaped(self.typed)).astype(
-            np.intp
-        )  # which `take` would otherwise make for each table
+        # As indexes, which `take` would otherwise make again for each table.
+        raw = _codes(self.typed).astype(np.intp)
         self.screen = Screen(raw, self.raw_breaks)
         # The fields that were changed, and the signs of a disguise in each.
         self.undone: dict[int, int] = {}
-        escaped = [at for at, field in enumerate(fields) if "&#" in field] if "&#" in self.typed else []
+        escaped = [at for at, field in enumerate(fields) if _ESCAPED(field)] if _ESCAPED(self.typed) else []
         for at in {*self.screen.maybe_disguised(), *escaped}:
             text, signs = undisguised(fields[at])
-            if signs or text != unescaped(fields[at]):
+            if signs or text != fields[at]:
                 raw[self.raw_breaks[at] + 1 : self.raw_breaks[at + 1]] = _codes(text)
                 self.undone[at] = signs
         codes = _SINGLE_FOLDS.take(raw)

@@ -3,8 +3,6 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from importlib import import_module
-from typing import Any
 
 from classifier.evidence import dialling
 from classifier.evidence.addresses import MESSENGER_HOSTS, addresses_in, site_of
@@ -121,10 +119,3 @@ def company_keys(name: str) -> Iterator[str]:
     """The name's key, and then its key with any disguise undone."""
     yield company_key(name)
     yield company_key(undisguised(name).text)
-
-
-def __getattr__(name: str) -> Any:
-    """For callers that have yet to import from `masks`."""
-    if name not in ("MASK", "MASKED", "mask_phones", "mask_phone_field"):
-        raise AttributeError(name)
-    return getattr(import_module("classifier.evidence.masks"), name)

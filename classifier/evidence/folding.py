@@ -95,14 +95,10 @@ def _composed(parts: str) -> str:
     return whole.ljust(len(parts), PADDING) if len(whole) < len(parts) else parts
 
 
-def unescaped(text: str) -> str:
-    """The text at the same length, with a character for each HTML entity."""
-    return _ENTITY.sub(lambda match: _entity(match[0]), text) if "&" in text else text
-
-
 def whole_characters(text: str) -> str:
     """The text at the same length, with HTML entities and characters typed in parts made whole."""
-    text = unescaped(text)
+    if "&" in text:
+        text = _ENTITY.sub(lambda match: _entity(match[0]), text)
     if not text.isascii() and _JOINS.search(text):
         text = _IN_PARTS.sub(lambda match: _composed(match[0]), text)
     return text

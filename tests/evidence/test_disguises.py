@@ -77,3 +77,7 @@ def test_a_disguise_is_a_named_reason_before_any_has_been_labelled():
         explain_fully(model, Facts("pump", text)) for text in ("earn money fast", "e a r n m o n e y f a s t")
     ]
     assert "disguised" not in clean.terms and disguised.terms["disguised"] > 0.5
+
+
+def test_the_entities_of_plain_markup_stay_tokens():
+    assert Text(["R&amp;D &lt;b&gt;", "caf&eacute;&nbsp;b&#97;r"]).string == "\nr&amp;d &lt;b&gt;\ncafe bar\n"
