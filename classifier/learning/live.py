@@ -95,12 +95,6 @@ def status(bound: int | None = learner.BACKLOG_BOUND) -> Live:
         return live
 
 
-def remove_examples() -> None:
-    from classifier.learning import examples
-
-    examples.remove_examples()
-
-
 def compact() -> None:
     """Write a snapshot if a new process would otherwise have much to replay."""
     if store.compaction_is_due():

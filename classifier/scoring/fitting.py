@@ -162,7 +162,7 @@ def _by_flags(held: HeldOut, kinds: Kinds) -> Fit:
 
 def _by_all_evidence(held: HeldOut, kinds: Kinds, plain: Fit) -> Fit:
     barred = held.giveaways | {field.key for field in kinds.site_fields if not field.learned}
-    folds = np.unique(held.rings, return_inverse=True)[1] % _FOLDS
+    folds = np.lexsort((held.fake, held.is_fair)).argsort() % _FOLDS  # each with its share of each class
     log_odds, gains = np.zeros(len(folds)), np.zeros((len(kinds.site_fields), len(folds)))
     for test in (folds == fold for fold in range(_FOLDS)):
         terms, others = Terms(_weights(held.only(~test), kinds, barred), kinds), held.only(test)
@@ -181,7 +181,7 @@ def _by_all_evidence(held: HeldOut, kinds: Kinds, plain: Fit) -> Fit:
 def fit(held: HeldOut, kinds: Kinds, base_log_odds: float) -> Fit:
     """The weights' offset is from this base rate, so that a new label moves it before the next fit."""
     found = _by_flags(held, kinds)
-    if np.bincount(held.fake[held.is_first], minlength=2).min() >= MIN_LABELS_FOR_WEIGHTS:
+    if np.bincount(held.fake, minlength=2).min() >= MIN_LABELS_FOR_WEIGHTS:
         found = _by_all_evidence(held, kinds, found)
     return replace(
         found, weights=found.weights and replace(found.weights, offset=found.weights.offset - base_log_odds)

@@ -33,8 +33,7 @@ class HeldOut:
 
     features: Array
     fake: Array
-    rings: Array  # equal for reposts
-    is_first: Array  # of its ring
+    is_first: Array  # of its ring of reposts, if it has one
     #: How many labelled leads each sampled one stands for.
     stands_for: Array
     flag_log_odds: Array
@@ -168,7 +167,6 @@ def hold_out(
     return HeldOut(
         features=features[:size],
         fake=fake,
-        rings=ring,
         is_first=is_first,
         stands_for=represented,
         flag_log_odds=np.log(others[:, FAKE] / others[:, REAL]) + by_flags,

@@ -53,18 +53,23 @@ def sketches(rows: Rows, kinds: Kinds) -> Array:
 
 
 def _candidates(sketch: Array, fake: Array) -> tuple[Array, Array]:
-    """In each of several orders, a sketch is paired with the next, and with the next that has its label."""
+    """In each of several orders, a sketch is paired with its nearest neighbour of each label."""
     worded, pairs = sketch["tokens"].nonzero()[0], []
     hashes, facts = sketch["hashes"][worded], mixed(sketch["facts"][worded]) >> np.uint32(16)
-    for number, places in enumerate(_ORDERS):
-        parts = np.ascontiguousarray(hashes[:, places])
+    for number, chosen in enumerate(_ORDERS):
+        parts = np.ascontiguousarray(hashes[:, chosen])
         if number % 2:
             parts[:, -1] = facts
         keys = parts.view("<u8").ravel()
         order = keys.argsort(kind="stable")
-        for among in (order, *[order[fake[worded[order]] == label] for label in (0, 1)]):
-            near = (keys[among[:-1]] ^ keys[among[1:]]) >> np.uint64(32) == 0
-            ends = worded[among[:-1][near]], worded[among[1:][near]]
+        keys, leads, forwards = keys[order], worded[order], number // 2 % 2
+        for label in (0, 1):
+            places = (fake[leads] == label).nonzero()[0]
+            nearest = places.searchsorted(np.arange(len(leads)) + forwards) - 1 + forwards
+            ones = ((nearest >= 0) & (nearest < len(places))).nonzero()[0]
+            others = places[nearest[ones]]
+            near = (keys[ones] ^ keys[others]) >> np.uint64(32) == 0
+            ends = leads[ones[near]], leads[others[near]]
             pairs.append(np.minimum(*ends) * len(sketch) + np.maximum(*ends))
     return np.divmod(np.unique(np.concatenate(pairs)), len(sketch))
 

@@ -1,23 +1,30 @@
-"""However the leads are changed, the model equals a recount."""
+"""However the leads are changed, the model equals a recount, and every open lead has its current verdict."""
 
 import json
 from contextlib import suppress
+from datetime import timedelta
+from functools import partial
 
 import pytest
 from django.core.management import call_command
 from django.db import connection, transaction
 from django.db.models import F
 from django.db.models.functions import Upper
+from django.utils import timezone
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
 
-from classifier.evidence.batch import Facts
+from classifier.bayes import LABELS
 from classifier.learning import hooks, live, store
-from classifier.models import Lead, sql
-from classifier.scoring.counts import Counts
+from classifier.models import Lead, LexiconTerm, ListEntry, Settings, SiteField, sql
+from classifier.models.lexicon import in_lexicon
+from classifier.scoring import origins
+from classifier.scoring.counts import Counts, changes_for
+from classifier.services.checking import checks
+from classifier.services.jobs import worker
+from classifier.services.reports import model_report
 from tests.conftest import label_counts, run
-from tests.scoring.models import counted
 
 labels = st.sampled_from([None, "real", "fake"])
 fields = st.fixed_dictionaries(
@@ -29,6 +36,10 @@ fields = st.fixed_dictionaries(
         "company": st.sampled_from(["", "Example Ltd"]),
         "is_member": st.none() | st.booleans(),
         "has_details": st.none() | st.booleans(),
+        "fields": st.dictionaries(
+            st.sampled_from("123"), st.sampled_from(["", "AE", "12.5", "a@b.cn", "::1"])
+        ),
+        "label_origin": st.sampled_from([None, "asked", "picked"]),
     },
 )
 thirds = st.integers(0, 2)
@@ -40,19 +51,38 @@ def some(third):
 
 
 def recount():
-    rows = list(Lead.objects.exclude(label=None).values_list("label", *Facts._fields))
-    return counted([row[1:] for row in rows], [row[0] == "fake" for row in rows])
+    counts, kinds = Counts(), store.poll().kinds
+    for lead in Lead.objects.exclude(label=None):
+        counts.apply(changes_for([lead.facts], LABELS.index(lead.label), kinds, origin=lead.label_origin))
+    return counts
+
+
+def assert_open_leads_are_current():
+    leads = list(Lead.objects.filter(label=None))
+    for lead, result in zip(leads, checks.score(leads) if leads else []):
+        assert lead.verdict == result.verdict
+        assert (lead.p_fake or 0) == pytest.approx(result.explanation.p_fake or 0, abs=0.001)
+        assert lead.queue_reason or not (result.provisional or result.verdict == "review")
+        if lead.in_lexicon_given is False:
+            assert [lead.in_lexicon] == in_lexicon([lead.product])
 
 
 @pytest.mark.django_db(transaction=True)
-def test_the_model_equals_a_recount_after_any_sequence(admin, tmp_path):
+def test_the_model_equals_a_recount_after_any_sequence(admin, tmp_path, monkeypatch):
+    monkeypatch.setattr(origins, "LABELS_TO_TRUST", 2)
+    monkeypatch.setattr(model_report, "refresh_if_due", lambda: None)  # slow, and no verdict depends on it
+
     class Site(RuleBasedStateMachine):
         def __init__(self):
             super().__init__()
-            Lead.objects.all().delete()
+            for model in (Lead, SiteField, LexiconTerm, ListEntry):
+                model.objects.all().delete()
+            SiteField.objects.create(pk=1, name="Field 1")
             Lead.objects.bulk_create(
                 Lead(product=f"seed {n}", label=("real", "fake")[n % 2]) for n in range(4)
             )
+            Lead.objects.bulk_create(Lead(product=product) for product in ("pump", "钢管"))
+            admin.force_login(admin.user, "django.contrib.auth.backends.ModelBackend")
             self.other_process, self.is_looking = store.Replica(Counts()), False
 
         @rule(new=fields)
@@ -131,6 +161,36 @@ def test_the_model_equals_a_recount_after_any_sequence(admin, tmp_path):
             sql.run("UPDATE classifier_lead SET label = %s WHERE product = 'pump'", label)
             call_command("migrate", verbosity=0)
 
+        @rule(key=st.integers(1, 3), type=st.sampled_from([None, *SiteField.TYPES]), is_on=st.booleans())
+        def add_change_or_delete_a_field(self, key, type, is_on):
+            if type:
+                SiteField(pk=key, name=f"Field {key}", type=type, is_on=is_on).save()
+            else:
+                SiteField.objects.filter(pk=key).delete()
+
+        @rule(term=st.sampled_from(["钢管", "pump"]))
+        def add_or_remove_a_lexicon_term(self, term):
+            if not LexiconTerm.objects.filter(term=term).delete()[0]:
+                LexiconTerm.objects.create(term=term)
+
+        @rule(phrase=st.sampled_from(["钢管", "pump"]), days=st.sampled_from([0.5, 1.5]))
+        def block_for_a_while(self, phrase, days):
+            ListEntry.objects.create(kind="phrase", value=phrase, expires_at=timezone.now() + timedelta(days))
+
+        @rule()
+        def a_day_passes(self):
+            worker.catch_up()
+            monkeypatch.setattr(timezone, "now", partial(lambda then: then() + timedelta(1), timezone.now))
+
+        @rule(low=st.sampled_from([0.2, 0.45]), high=st.sampled_from([0.55, 0.8]))
+        def move_the_thresholds(self, low, high):
+            Settings.objects.update(real_threshold=low, fake_threshold=high)
+
+        @rule()
+        def the_worker_catches_up(self):
+            worker.catch_up()
+            assert_open_leads_are_current()
+
         @rule()
         def snapshot(self):
             with live.current(None) as now:
@@ -144,9 +204,13 @@ def test_the_model_equals_a_recount_after_any_sequence(admin, tmp_path):
         @invariant()
         def equals_a_recount_when_looked_at(self):
             if self.is_looking:
-                self.teardown()
+                self.equals_a_recount()
 
         def teardown(self):
+            self.equals_a_recount()
+            self.the_worker_catches_up()
+
+        def equals_a_recount(self):
             expected = recount()
             with live.current() as now:
                 assert now.model.counts.differences(expected) == []
