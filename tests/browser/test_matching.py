@@ -5,7 +5,7 @@ from tests import samples
 
 WORDS = {
     "en": ["Disguised text", "Link to the same domain", "Same messenger id", "none was made"],
-    "zh-CN": ["文字经过伪装", "链接指向同一域名", "相同即时通讯账号", "没有新建"],
+    "zh-CN": ["文字经过伪装", "链接指向同一域名", "相同聊天账号", "没有新建"],
 }
 
 
