@@ -51,7 +51,8 @@ class Field:
     @property
     def blank(self) -> Any:
         """A fixed field's value where a lead does not give it."""
-        return "" if self.type in (Type.TEXT, Type.PHONE) else None
+        may_be_null = (Type.LONG_TEXT, Type.QUANTITY, Type.MOMENT, Type.LABEL, Type.YES_NO)
+        return None if self.type in may_be_null or self.name == "external_id" else ""
 
     @property
     def links(self) -> bool:

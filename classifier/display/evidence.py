@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from django.utils.translation import gettext as _
 
 from classifier.display import phrases, shortened
+from classifier.evidence.activity import FIGURES
 from classifier.evidence.flags import FLAG_TITLES
 from classifier.evidence.kinds.base import Condition, Precedent
 from classifier.fields import BY_NAME
 
-_FIXED_TITLES = {*FLAG_TITLES.values(), BY_NAME["quantity"].title}
+_FIXED_TITLES = {*FLAG_TITLES.values(), BY_NAME["quantity"].title, *FIGURES.values()}
 
 
 def _field(name: str) -> str:
@@ -21,6 +22,13 @@ def title(text: str, names: Sequence[str] = ()) -> str:
     if text == "%s":
         return names[0]
     return _(text) % tuple(map(_field, names)) if names else _(text)
+
+
+def _whole_numbers(condition: Condition) -> str:
+    low = int(condition.low or 0)
+    if condition.high is None:
+        return _("%s or more") % low
+    return str(low) if condition.high == low + 1 else f"{low}–{int(condition.high) - 1}"
 
 
 def _condition(condition: Condition) -> str:
@@ -37,6 +45,8 @@ def _condition(condition: Condition) -> str:
         return _("%(what)s “%(value)s”") % (parts | {"value": shortened(condition.value)})
     if condition.value == "":
         return _("%(what)s left empty") % parts
+    if condition.field in FIGURES.values():
+        return _("%(what)s (%(range)s)") % (parts | {"range": _whole_numbers(condition)})
     if condition.low is None:
         return parts["what"] if condition.high is None else _("%(what)s under %(high)s") % parts
     if condition.high is None:

@@ -27,12 +27,13 @@ _FLAG_CODES = {None: UNKNOWN, False: 0, True: 1}
 
 
 def _named_tuple() -> Any:
-    learned = {field.name: field.blank for field in FIELDS if field.learned} | {"fields": dict[str, str]()}
+    learned = {field.name: field.blank for field in FIELDS if field.learned}
+    learned |= {"activity": "", "fields": dict[str, str]()}
     return namedtuple("Facts", learned, defaults=learned.values())
 
 
 class Facts(_named_tuple()):  # type: ignore[misc]
-    """All that the model reads of a lead: its learned fields, and the site's own as `fields`, by key."""
+    """All that the model reads of a lead: its learned fields, its activity, and the site's own by key."""
 
     __slots__ = ()
 
@@ -90,6 +91,9 @@ class Batch:
 
 
 def batches(rows: Rows, region: str) -> Iterator[Batch]:
+    if isinstance(rows, Batched) and rows.region == region:
+        yield from rows.batches
+        return
     lengths = [len(product) + len(details or "") for product, details in map(_texts_of, rows)]
     characters = list(accumulate(lengths, initial=0))
     start = 0
@@ -97,3 +101,20 @@ def batches(rows: Rows, region: str) -> Iterator[Batch]:
         end = min(bisect_left(characters, characters[start] + _MAX_CHARACTERS), start + MAX_LEADS)
         yield Batch(rows[start:end], region)
         start = end
+
+
+class Batched(list[Sequence[Any]]):
+    """Rows that keep their batches, so that activity, the model and the rules share one reading of them."""
+
+    def __init__(self, rows: Rows, region: str) -> None:
+        super().__init__(rows)
+        self.region, self.batches = region, list(batches(rows, region))
+
+    def set_activity(self, activity: Sequence[str]) -> None:
+        """Before anything has read it."""
+        start = 0
+        for batch in self.batches:
+            end = start + batch.size
+            batch.columns["activity"] = tuple(activity[start:end])
+            self[start:end] = zip(*batch.columns.values())
+            start = end

@@ -48,7 +48,9 @@ class Chunk:
     notes: list[Problem] = field(default_factory=list)  # cells left out of rows that are otherwise good
 
     def facts(self) -> list[tuple[Any, ...]]:
-        return list(zip(*[self.columns[name] for name in Facts._fields]))
+        """No file holds a lead's activity, so that is left unknown."""
+        columns = self.columns | {"activity": [""] * len(self.numbers)}
+        return list(zip(*[columns[name] for name in Facts._fields]))
 
     def only(self, indexes: Sequence[int]) -> "Chunk":
         if len(indexes) == len(self.numbers):

@@ -16,9 +16,10 @@ from django.utils import timezone
 from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
+from classifier.evidence.activity import WIDTH
 from classifier.evidence.batch import Facts
 from classifier.evidence.flags import DERIVED_FROM, FLAGS
-from classifier.fields import BY_NAME, PUBLIC_FIELDS, Type  # noqa: F401
+from classifier.fields import BY_NAME, Type
 from classifier.models import sql
 from classifier.models.derivation import GIVEN, derived, was_given
 from classifier.models.validators import possible_quantity, storable
@@ -135,7 +136,7 @@ def _column(name: str) -> Any:
     title, optional = _(field.title), dict[str, Any](null=True, blank=True)
     text: dict[str, Any] = {"max_length": field.limit, "validators": [storable]}
     match field.type:
-        case Type.ID:
+        case Type.ID if name == "external_id":
             return models.CharField(title, unique=True, **text, **optional)
         case Type.LONG_TEXT:
             return models.TextField(title, max_length=field.limit, **optional)
@@ -177,6 +178,8 @@ class Lead(models.Model):
     fields = models.JSONField(default=dict, db_default={}, editable=False)
     # What was typed as the quantity, where that is not one certain number.
     quantity_text = models.CharField(max_length=100, blank=True, default="", db_default="", editable=False)
+    # As counted when it arrived; see `evidence.activity`. "" where that moment is unknown.
+    activity = models.CharField(max_length=WIDTH, blank=True, default="", db_default="", editable=False)
 
     # False: derived from the text. None, before the first save: given if it has a value.
     in_lexicon_given = models.BooleanField(null=True, editable=False)

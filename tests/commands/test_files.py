@@ -9,10 +9,10 @@ import pytest
 from django.core.management.base import CommandError
 from sklearn.naive_bayes import CategoricalNB
 
+from classifier.fields import PUBLIC_FIELDS
 from classifier.files import reading
 from classifier.learning import examples, learner, live
 from classifier.models import LabelEvent, Lead, LexiconTerm, ListEntry
-from classifier.models.lead import PUBLIC_FIELDS
 from classifier.services.transfer import importing
 from tests import samples
 from tests.conftest import flag_counts, label_counts, run

@@ -9,6 +9,7 @@ from importlib.metadata import version
 import numpy as np
 
 from classifier.evidence.kinds import records, text
+from classifier.evidence.kinds.activity import Activity
 from classifier.evidence.kinds.base import Kind
 from classifier.evidence.kinds.contacts import ContactRecords
 from classifier.evidence.kinds.cues import Cues
@@ -18,7 +19,7 @@ from classifier.evidence.kinds.sizes import Sizes
 from classifier.evidence.site_values import SiteValues
 from classifier.fields import Field, Type
 
-FLAG_KIND = Flags()
+FLAG_KIND, ACTIVITY = Flags(), Activity()
 _FIXED: tuple[Kind, ...] = (
     FLAG_KIND,
     records.FLAG_COMBINATION,
@@ -31,6 +32,7 @@ _FIXED: tuple[Kind, ...] = (
     ContactRecords(),
     Cues(),
     Sizes(),
+    ACTIVITY,
 )
 FIXED_TITLES = {term: title for kind in _FIXED for term, title in kind.titles.items()}
 REASONS = {term: kind.reason for kind in _FIXED if kind.reason for term in kind.titles}
