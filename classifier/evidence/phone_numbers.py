@@ -65,6 +65,8 @@ _UNIT = re.compile(
     r"|(?:[cm]m|kgs?|pcs|pieces|units|sets|tons?|tonnes|usd|rmb|cny|eur|yuan|dollars)(?![a-z]))"
 )
 _CURRENCY = re.compile(r"(?:[$¥€£]|usd|rmb|cny|eur) ?$")
+# Digit by digit, with the same gap each time, which sets a number apart from any figures around it.
+_SPELT_OUT = re.compile(r"(?<![0-9])[0-9]{1,5}([^0-9]{1,3})[0-9](?:\1[0-9]){7,}(?![0-9])")
 
 
 class Found(NamedTuple):
@@ -155,10 +157,19 @@ class _Finder:
 
     def _others(self, start: int, end: int, introduced: bool) -> Iterator[Found]:
         """In a stretch that holds no usual number."""
-        is_short = end - start <= _LONGEST_STRETCH
-        if is_short and (found := self._regrouped(start, end)):
-            yield found
-        elif is_short and introduced:
+        if end - start <= _LONGEST_STRETCH:
+            if found := self._regrouped(start, end):
+                yield found
+                return
+            for spelt in _SPELT_OUT.finditer(self.string, start, end):
+                if found := self._regrouped(*spelt.span()):
+                    yield from self._dialled(start, found.start, introduced)
+                    yield found
+                    start = found.end
+        yield from self._dialled(start, end, introduced)
+
+    def _dialled(self, start: int, end: int, introduced: bool) -> Iterator[Found]:
+        if introduced and end - start <= _LONGEST_STRETCH:
             for piece in _DIALLED.finditer(self.string, start, end):
                 yield from self._introduced(*piece.span())
         else:
