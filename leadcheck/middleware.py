@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 
 from classifier.api import no_room, wrong_method
 from classifier.files.limits import MAX_FILE_BYTES, too_large
+from classifier.services.metrics import counters
 
 Handler = Callable[[HttpRequest], HttpResponse]
 logger = logging.getLogger("leadcheck.requests")
@@ -43,14 +44,16 @@ def keep_language_to_its_request(get_response: Handler) -> Handler:
 
 
 def log_requests(get_response: Handler) -> Handler:
-    """Log failed and slow requests by route: a query string may hold what someone searched for."""
+    """Count requests, and log the failed and slow, by route: a query string may hold a search."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
         started = time.monotonic()
         response = get_response(request)
         seconds = time.monotonic() - started
+        route = "/" + request.resolver_match.route if request.resolver_match else "(no route)"
+        counted_as = "/admin/" if route.startswith("/admin/") else route
+        counters.count_request(counted_as, request.method, response.status_code, seconds)
         if response.status_code >= 400 or seconds > _SLOW_SECONDS:
-            route = "/" + request.resolver_match.route if request.resolver_match else "(no route)"
             logger.info("%s %s %d %.2fs", request.method, route, response.status_code, seconds)
         return response
 

@@ -11,7 +11,7 @@ from classifier.services.site.roles import Role
 
 ANYONE = 0
 LEAST_ROLE = {
-    ANYONE: "login logout set_language health setup",
+    ANYONE: "login logout set_language health metrics setup",
     Role.OPERATOR: "check result leads export lead dispute model thresholds files job preview answer download"
     " password_change password_change_done",
     Role.REVIEWER: "review review_steps review_label review_skip review_undo"
