@@ -7,13 +7,14 @@ from hypothesis import strategies as st
 
 from classifier.evidence.batch import Batch
 from classifier.evidence.kinds.cues import Cues
-from classifier.models import Lead, ListEntry
+from classifier.models import Lead
 from classifier.search import listing, related
 from classifier.services.checking import checks
 from classifier.services.jobs.records.erasure import ErasureOptions
 from classifier.services.privacy import erasure
 from classifier.services.privacy.masking import Masker
 from classifier.services.privacy.values import COLUMNS
+from tests.rules import add_rule
 
 PHONE, EMAIL = "13912345678", "li.wei@example.com"
 SCRIPTS = ["0123456789", "０１２３４５６７８９", "٠١٢٣٤٥٦٧٨٩", "⓪①②③④⑤⑥⑦⑧⑨", "零一二三四五六七八九"]
@@ -39,7 +40,7 @@ EMAILS = st.builds(
 
 def finders(kind, contact, column, text):
     """By feature, whether it finds the contact in a lead that has this text in this column."""
-    ListEntry.objects.create(kind=kind, value=contact, reason="made up")
+    add_rule((kind, contact), reason="made up")
     plain = Lead.objects.create(product="pipe", details=contact)
     lead = Lead.objects.create(**{"product": "pump", column: text})
     values = {name: getattr(lead, name) for name in COLUMNS}

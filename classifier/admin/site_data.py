@@ -1,4 +1,4 @@
-"""The settings, the lexicon, the lists and the API tokens."""
+"""The settings, the lexicon and the API tokens."""
 
 from typing import Any
 
@@ -11,9 +11,7 @@ from django.utils.translation import gettext_lazy as _
 
 from classifier.admin.base import LargeTableAdmin
 from classifier.evidence.folding import fold
-from classifier.learning import store
-from classifier.models import LexiconTerm, ListEntry, Settings, Token
-from classifier.services.checking.lists import lists_at
+from classifier.models import LexiconTerm, Settings, Token
 from classifier.services.site import api_tokens, settings
 
 
@@ -40,30 +38,6 @@ class LexiconAdmin(LargeTableAdmin):
         self, request: HttpRequest, queryset: QuerySet[Any], search_term: str
     ) -> tuple[Any, bool]:
         return queryset.filter(key__contains=fold(search_term)) if search_term else queryset, False
-
-
-@admin.register(ListEntry)
-class ListEntryAdmin(admin.ModelAdmin):
-    list_display = ("value", "list", "kind", "reason", "added_by", "added_at", "expires_at")
-    list_filter = ("list", "kind")
-    list_select_related = ("added_by",)
-    search_fields = ("value", "reason")
-    readonly_fields = ("added_by", "added_at")
-
-    def get_search_results(
-        self, request: HttpRequest, queryset: QuerySet[Any], search_term: str
-    ) -> tuple[Any, bool]:
-        as_typed, _has_duplicates = super().get_search_results(request, queryset, search_term)
-        if not search_term:
-            return as_typed, False
-        state = store.poll()
-        named = lists_at(state.lists_stamp, state.region).entries_for(search_term)
-        return as_typed | queryset.filter(pk__in=named), False
-
-    def save_model(self, request: Any, obj: ListEntry, form: Any, change: bool) -> None:
-        if not change:
-            obj.added_by = request.user
-        obj.save()
 
 
 class TokenForm(forms.ModelForm):

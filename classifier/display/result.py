@@ -12,10 +12,10 @@ from django.utils.translation import gettext as _
 from classifier.bayes.logistic import probability
 from classifier.display import charts, evidence, percent, phrases, shortened
 from classifier.display.flag_table import FlagTable, Row, flag_table
+from classifier.display.rules import ShownHit, shown_hit
 from classifier.evidence.flags import FLAG_TITLES, FLAGS
 from classifier.evidence.kinds import FIXED_TITLES, REASONS
 from classifier.evidence.kinds.text import WORDS
-from classifier.models import ListEntry
 from classifier.scoring.explanation import Mark
 from classifier.scoring.reasons import strongest
 from classifier.scoring.weights import CALIBRATION, CALIBRATION_TITLE
@@ -77,11 +77,8 @@ class ResultView:
             return ""
         return _("Leans fake") if chance > 0.5 else _("Leans real")
 
-    def hits(self) -> list[tuple[str, str, str, str]]:
-        return [
-            (str(ListEntry.List(hit.list).label), str(ListEntry.Kind(hit.kind).label), hit.value, hit.reason)
-            for hit in self.result.hits
-        ]
+    def hits(self) -> list[ShownHit]:
+        return list(map(shown_hit, self.result.hits))
 
     def flags(self) -> list[tuple[str, str, bool]]:
         return [

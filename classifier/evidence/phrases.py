@@ -1,4 +1,4 @@
-"""Finding any of many phrases in a text: plainly for the lexicon, and through disguises for the lists."""
+"""Finding any of many phrases in a text: plainly for the lexicon, and through disguises for the rules."""
 
 import re
 from collections import defaultdict

@@ -24,7 +24,7 @@ _STAMPED = {
     "classifier_settings": "settings",
     "classifier_fittedweights": "settings",
     "classifier_sitefield": "settings",
-    "classifier_listentry": "lists",
+    "classifier_rule": "rules",
     "classifier_lexiconterm": "lexicon",
 }
 _EVENTS = ("INSERT", "UPDATE", "DELETE")

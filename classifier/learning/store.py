@@ -38,7 +38,8 @@ class State(NamedTuple):
     first_waiting: int | None
     region: str
     settings_stamp: int
-    lists_stamp: int
+    rules_stamp: int
+    campaigns_stamp: int
     kinds: Kinds
 
     @property
@@ -50,7 +51,8 @@ _POLL = f"""
     SELECT version, stamp, fingerprint, recounts_due, changes, (SELECT min(id) FROM derived_change),
         coalesce((SELECT phone_region FROM classifier_settings), '{Settings().phone_region}'),
         (SELECT stamp FROM derived_stamp WHERE name = 'settings'),
-        (SELECT stamp FROM derived_stamp WHERE name = 'lists')
+        (SELECT stamp FROM derived_stamp WHERE name = 'rules'),
+        (SELECT stamp FROM derived_stamp WHERE name = 'campaigns')
     FROM derived_state"""
 
 
@@ -66,8 +68,9 @@ def _kinds_at(region: str, settings_stamp: int) -> Kinds:
 
 def poll() -> State:
     """The one query that a score needs."""
-    *progress, region, settings_stamp, lists_stamp = sql.rows(_POLL)[0]
-    return State._make((*progress, region, settings_stamp, lists_stamp, _kinds_at(region, settings_stamp)))
+    *progress, region, settings_stamp, rules_stamp, campaigns_stamp = sql.rows(_POLL)[0]
+    kinds = _kinds_at(region, settings_stamp)
+    return State._make((*progress, region, settings_stamp, rules_stamp, campaigns_stamp, kinds))
 
 
 def new_stamp() -> int:

@@ -3,8 +3,8 @@ from classifier.models.history import Check, Dispute, LabelAction, LabelEvent
 from classifier.models.jobs import Chore, FilePart, Job
 from classifier.models.lead import Label, Lead, Origin, QueueReason, Verdict
 from classifier.models.lexicon import LexiconTerm
-from classifier.models.lists import ListEntry
 from classifier.models.privacy import DigestKey, ErasedContact, Guesses
+from classifier.models.rules import Rule, RuleHit
 from classifier.models.settings import FittedWeights, Settings
 from classifier.models.site_fields import SiteField
 
@@ -23,9 +23,10 @@ __all__ = [
     "LabelEvent",
     "Lead",
     "LexiconTerm",
-    "ListEntry",
     "Origin",
     "QueueReason",
+    "Rule",
+    "RuleHit",
     "Settings",
     "SiteField",
     "Token",

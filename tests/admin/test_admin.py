@@ -4,7 +4,7 @@ import pytest
 from django.contrib.auth.models import User
 from pytest_django.asserts import assertContains
 
-from classifier.models import LabelEvent, Lead, ListEntry, Settings, Token
+from classifier.models import LabelEvent, Lead, Settings, Token
 from classifier.services.checking import checks
 from classifier.services.site.roles import Role, role_of
 from tests import samples
@@ -125,13 +125,6 @@ def test_settings_take_effect_at_once(example, admin):
     [after] = checks.score([Lead(**samples.ALL_NO)])
     assert after.explanation.p_fake == pytest.approx(4 * 5 * 8 * 6 / (4 * 5 * 8 * 6 + 5 * 3 * 3 * 3))
     assert after.verdict == "review" and after.model_version > before.model_version
-
-
-def test_only_phones_can_be_allowed(admin):
-    url, sent = "/admin/classifier/listentry/add/", {"list": "allow", "reason": "a regular"}
-    assertContains(admin.post(url, sent | {"kind": "company", "value": "Example"}), "Only phones")
-    admin.post(url, sent | {"kind": "phone", "value": "13800138000"})
-    assert ListEntry.objects.get().added_by == admin.user
 
 
 def test_a_token_is_shown_once_stored_hashed_and_revocable(admin, client):

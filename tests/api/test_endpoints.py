@@ -3,9 +3,10 @@ import math
 import pytest
 
 from classifier.api import schemas
-from classifier.models import Lead, ListEntry
+from classifier.models import Lead
 from tests import samples
 from tests.conftest import label_counts
+from tests.rules import add_rule
 
 LEAD = {
     "external_id": "rfq-1",
@@ -23,7 +24,7 @@ def test_score_gives_the_reference_value_and_stores_nothing(example, api):
 
 
 def test_the_evidence_adds_up_and_names_list_hits(trained, api):
-    ListEntry.objects.create(value="+86 13800138000", reason="fraud")
+    add_rule(("phone", "+86 13800138000"), reason="fraud")
     answer = schemas.Score.model_validate(api("post", "/score", LEAD).json())
     log_odds = answer.evidence.base_log_odds + sum(answer.evidence.terms.values())
     assert answer.p_fake == pytest.approx(1 / (1 + math.exp(-log_odds)))

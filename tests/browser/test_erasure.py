@@ -6,7 +6,8 @@ LEADS = """
 SiteField.objects.create(name="E-mail", type="email")
 Lead.objects.create(product="不锈钢管", details="304, 6 m", phone="13912345678", company="宏达钢铁")
 Lead.objects.create(product="pump", details="ask 139 1234 5678 about " + "x" * 200)
-ListEntry.objects.create(value="13912345678 / 13711112222", reason="made up")
+from classifier.models.rules import Condition
+Rule.objects.create(conditions=[Condition("phone", "13912345678 / 13711112222")], reason="made up")
 """
 
 
@@ -27,4 +28,4 @@ def test_an_admin_sees_what_would_go_and_then_erases_it(installation, visit, loc
     page.check("[name=confirm]")
     page.click("#job button")
     expect(page.locator("#summary")).to_contain_text("2")
-    assert installation.python("print(ListEntry.objects.get().value)") == "13711112222"
+    assert installation.python("print(Rule.objects.get(starter='').conditions[0].value)") == "13711112222"

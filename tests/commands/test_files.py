@@ -12,10 +12,11 @@ from sklearn.naive_bayes import CategoricalNB
 from classifier.fields import PUBLIC_FIELDS
 from classifier.files import reading
 from classifier.learning import examples, learner, live
-from classifier.models import LabelEvent, Lead, LexiconTerm, ListEntry
+from classifier.models import LabelEvent, Lead, LexiconTerm
 from classifier.services.transfer import importing
 from tests import samples
 from tests.conftest import flag_counts, label_counts, run
+from tests.rules import add_rule
 
 pytestmark = pytest.mark.django_db
 AWKWARD = [
@@ -128,7 +129,7 @@ def test_an_import_that_was_cut_off_resumes(file, monkeypatch):
 
 
 def test_score_leads_stores_nothing_and_names_reasons_and_lists(example, file):
-    ListEntry.objects.create(kind="phrase", value="pump", reason="spam wave")
+    add_rule(("phrase", "pump"), reason="spam wave")
     first, second = scored(
         file("id,product,in_lexicon,phone_verified,has_details,is_member\nb,,no,no,no,no\na,pump,y,y,y,y\n")
     )

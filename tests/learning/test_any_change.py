@@ -17,8 +17,9 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_stat
 
 from classifier.bayes import LABELS
 from classifier.learning import hooks, live, store
-from classifier.models import Lead, LexiconTerm, ListEntry, Settings, SiteField, sql
+from classifier.models import Lead, LexiconTerm, Rule, Settings, SiteField, sql
 from classifier.models.lexicon import in_lexicon
+from classifier.models.rules import Condition
 from classifier.scoring import origins
 from classifier.scoring.counts import Counts, changes_for
 from classifier.services.checking import checks
@@ -75,7 +76,7 @@ def test_the_model_equals_a_recount_after_any_sequence(admin, tmp_path, monkeypa
     class Site(RuleBasedStateMachine):
         def __init__(self):
             super().__init__()
-            for model in (Lead, SiteField, LexiconTerm, ListEntry):
+            for model in (Lead, SiteField, LexiconTerm, Rule):
                 model.objects.all().delete()
             SiteField.objects.create(pk=1, name="Field 1")
             Lead.objects.bulk_create(
@@ -175,7 +176,9 @@ def test_the_model_equals_a_recount_after_any_sequence(admin, tmp_path, monkeypa
 
         @rule(phrase=st.sampled_from(["钢管", "pump"]), days=st.sampled_from([0.5, 1.5]))
         def block_for_a_while(self, phrase, days):
-            ListEntry.objects.create(kind="phrase", value=phrase, expires_at=timezone.now() + timedelta(days))
+            Rule.objects.create(
+                conditions=[Condition("phrase", phrase)], expires_at=timezone.now() + timedelta(days)
+            )
 
         @rule()
         def a_day_passes(self):

@@ -15,13 +15,14 @@ FACTS_BY_POSITION = (
 )
 A_DAYS_WORK = """
 from django.contrib.auth.models import User
+from classifier.models.rules import Condition
 from classifier.services.checking import checks
 from classifier.services.review import labels
 from classifier.services.review import queue
 user = User.objects.get()
 Settings.objects.update(alpha=0.5, fake_threshold=0.9)
 LexiconTerm.objects.create(term="钢管")
-ListEntry.objects.create(kind="phrase", value="兼职", reason="made up", added_by=user)
+Rule.objects.create(conditions=[Condition("phrase", "兼职")], reason="made up", added_by=user)
 lead = checks.submit(Lead(product="不锈钢管", details="加微信详聊", phone="13800138000"), user)[0].lead
 queue.dispute(lead, user, "made up")
 action = LabelAction(user=user, source="review", reason="advert")
@@ -33,6 +34,11 @@ from classifier.models import Lead
 from classifier.services.checking import checks
 while True:
     checks.submit(Lead(product="pump", label="real"))
+"""
+SCORE_THE_BLOCKED_PHRASE = """
+from classifier.services.checking import checks
+[result] = checks.score([Lead(product="招兼职")])
+print(result.verdict, result.hits[0].reason)
 """
 READ_THE_CHECK = """
 from classifier.services.checking import checks
@@ -95,6 +101,16 @@ def test_a_backup_is_consistent_while_others_write(installation, tmp_path):
         )
 
 
+def as_a_rule(record):
+    """What a list entry must have become."""
+    if record["model"] == "classifier.listentry":
+        then = record["fields"]
+        condition = {"field": then.pop("kind"), "value": then.pop("value"), "negated": False}
+        then |= {"action": then.pop("list"), "stored_conditions": [condition]}
+        record["model"] = "classifier.rule"
+    return record
+
+
 @pytest.mark.parametrize("folder", sorted(STORED.iterdir()), ids=lambda folder: folder.name)
 @pytest.mark.parametrize("form", ["database", "backup"])
 def test_data_stored_by_a_released_version_opens_whole(folder, form, tmp_path):
@@ -109,7 +125,7 @@ def test_data_stored_by_a_released_version_opens_whole(folder, form, tmp_path):
         _, records = contents(site)
         found = {(record["model"], record["pk"]): record["fields"] for record in records}
         with zipfile.ZipFile(folder / "expected.zip") as archive:
-            for record in json.loads(archive.read("records.json")):
+            for record in map(as_a_rule, json.loads(archive.read("records.json"))):
                 then, now = record["fields"], found[record["model"], record["pk"]]
                 if record["model"] == "classifier.check":
                     facts = zip(FACTS_BY_POSITION, then["result"].pop("facts"), strict=True)
@@ -118,6 +134,8 @@ def test_data_stored_by_a_released_version_opens_whole(folder, form, tmp_path):
         leads = [fields for (model, _), fields in found.items() if model == "classifier.lead"]
         assert Counter(lead["label_origin"] for lead in leads) == {"complete": 90, "asked": 1}
         assert "61 real and 30 fake" in site.run("verify_model")
+        assert site.python("print(Rule.objects.exclude(starter='').filter(is_on=True).count())") == "8"
+        assert site.python(SCORE_THE_BLOCKED_PHRASE) == "fake made up"
         assert site.python(READ_THE_CHECK) == "不锈钢管"
 
 

@@ -9,11 +9,12 @@ from classifier.evidence.contacts import contacts_in
 from classifier.evidence.kinds.cues import Cues
 from classifier.evidence.masks import mask_phones
 from classifier.evidence.text_contacts import text_contacts
-from classifier.models import Lead, ListEntry
+from classifier.models import Lead
 from classifier.search import listing, related
-from classifier.services.checking.lists import Lists
+from classifier.services.checking import checks
 from classifier.services.privacy.subject import Subject
 from tests.evidence.test_contacts import SPELLINGS, SURROUNDINGS
+from tests.rules import add_rule
 
 CONTACTS = {
     ("phone", "13912345678", "phone_in_text"): [
@@ -55,23 +56,25 @@ def texts(spellings, count):
         )
 
 
+def is_blocked(details):
+    return checks.score([Lead(details=details)])[0].verdict == "fake"
+
+
 @pytest.mark.parametrize(("contact", "spellings"), CONTACTS.items())
 def test_every_feature_finds_a_contact(db, contact, spellings):
     kind, value, cue = contact
-    [key] = ListEntry.objects.create(kind=kind, value=value).keys("CN")
-    lists, plain = Lists("CN"), Lead.objects.create(details=f"微信 {value}")
+    key = add_rule((kind, value)).keys
+    plain = Lead.objects.create(details=f"微信 {value}")
     leads = Lead.objects.bulk_create(Lead(details=text) for text in texts(spellings, 45))
     searched = listing.page(listing.Filters(q=plain.details[3:], sees_phones=True), None).leads
     linked = {group.by: group.leads for group in related.related_to(plain)}[kind]
     cues = Cues().answers(Batch([lead.facts for lead in leads], "CN"))[:, list(Cues.titles).index(cue)]
     for lead, has_cue in zip(leads, cues):
-        assert lists.hits(lead.facts, None, ()) and has_cue and lead in searched and lead in linked, (
-            lead.details
-        )
+        assert is_blocked(lead.details) and has_cue and lead in searched and lead in linked, lead.details
         subject = Subject(frozenset([key]), frozenset(), "CN", (), None)
         if kind != "domain":  # a domain is nobody's personal data
-            assert not lists.hits(Facts(details=subject.scrubbed(lead.details)), None, ())
-            assert not lists.hits(Facts(details=mask_phones(lead.details, "CN")), None, ())
+            assert not is_blocked(subject.scrubbed(lead.details))
+            assert not is_blocked(mask_phones(lead.details, "CN"))
 
 
 def test_a_batch_finds_what_the_reader_finds_in_each_text():

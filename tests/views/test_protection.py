@@ -8,13 +8,14 @@ from django.core.management.base import CommandError
 from django.test import Client
 from pytest_django.asserts import assertContains
 
-from classifier.models import Check, Lead, ListEntry
+from classifier.models import Check, Lead
 from classifier.services.checking import checks
 from classifier.services.jobs import worker
 from classifier.services.site.roles import Role
 from leadcheck.logs import PrivateFormatter
 from tests.conftest import run
 from tests.installation import PASSWORD
+from tests.rules import add_rule, rule
 from tests.views.test_files import go_through
 
 HOSTILE = [
@@ -43,7 +44,7 @@ def test_text_stays_text(trained, admin, text):
         Lead(**fields, label=label, external_id=text + str(n))
         for n, label in enumerate(["fake"] * 9 + ["real"] * 2)
     )
-    ListEntry.objects.create(kind="phrase", value=text, reason=text)
+    rule(("phrase", text), reason=text, name=text).save()
     admin.post("/", fields)
     lead = Lead.objects.latest("id")
     admin.post(f"/leads/{lead.pk}/dispute/", {"note": text})
@@ -56,7 +57,7 @@ def test_text_stays_text(trained, admin, text):
         job,
         job + "preview/",
         "/admin/classifier/lead/",
-        "/admin/classifier/listentry/",
+        "/admin/classifier/rule/",
     ]
     for url in [*pages_about(lead), *others, f"/admin/classifier/lead/{lead.pk}/history/"]:
         if not url.endswith(".csv"):
@@ -87,7 +88,7 @@ def test_operators_see_whole_numbers_only_on_their_own_leads(trained, sign_in, o
     lead, colleague = Lead.objects.latest("id"), sign_in(Role.OPERATOR, "colleague")
     operator.post(f"/leads/{lead.pk}/dispute/", {"note": "really 13800138000"})
     twin = checks.submit(Lead(product="pipe", phone="13800138000"))[0].lead
-    ListEntry.objects.create(value="13800138000", reason="also uses 13712345678")
+    add_rule(("phone", "13800138000"), reason="also uses 13712345678")
     worker.catch_up()
     for url in [*pages_about(lead), twin.get_absolute_url()]:
         assert not any(digits in body(colleague, url) for digits in ("0013", "12345678", "8765 4321")), url

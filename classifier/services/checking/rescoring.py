@@ -13,10 +13,11 @@ from django.utils import timezone
 from classifier.evidence.batch import Facts, Rows
 from classifier.learning import live
 from classifier.learning.learner import BACKLOG_BOUND
-from classifier.models import Lead, LexiconTerm, ListEntry, QueueReason, sql
+from classifier.models import Lead, LexiconTerm, QueueReason, Rule, sql
 from classifier.scoring.model import Scores
 from classifier.services.checking import verdicts
 from classifier.services.jobs import chores
+from classifier.services.rules import hits
 
 # Less than the lists show; rewriting a million leads for it would be waste.
 _NOTICEABLE = 0.0005
@@ -60,6 +61,7 @@ def rescore(leads: QuerySet[Lead]) -> None:
             for lead, new in zip(page, found)
             if lead.needs_scoring or _has_moved(verdicts.Standing(*standing_of(lead)), new)
         ]
+        hits.record({lead.id: decision.hits for lead, decision in zip(page, decisions)})
         if moved:
             with transaction.atomic(), connection.cursor() as cursor:
                 cursor.executemany(_UPDATE, moved)
@@ -72,8 +74,9 @@ def score_new_leads() -> None:
 
 def basis() -> object:
     now = live.status(None)
-    expired = ListEntry.objects.filter(expires_at__lte=timezone.now()).aggregate(last=Max("expires_at"))
-    return now.stamp, now.state.settings_stamp, now.state.lists_stamp, now.fairness, expired["last"]
+    expired = Rule.objects.filter(expires_at__lte=timezone.now()).aggregate(last=Max("expires_at"))
+    stamps = now.state.settings_stamp, now.state.rules_stamp, now.state.campaigns_stamp
+    return now.stamp, *stamps, now.fairness, expired["last"]
 
 
 def _derive_in_lexicon() -> bool | None:

@@ -1,16 +1,18 @@
-"""From a probability to a verdict: the thresholds, the block and allow lists, and the review queue."""
+"""From a probability to a verdict: the thresholds, the rules, and the review queue."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from classifier.evidence.batch import Facts, Rows
+from classifier.evidence.batch import Rows, batches
 from classifier.learning.live import Live
 from classifier.learning.sample import draws
 from classifier.models import QueueReason
 from classifier.scoring.thresholds import TOLERANCE
-from classifier.services.checking.lists import Hit, lists_at
+from classifier.services.rules.hits import Hit as Hit
+from classifier.services.rules.matching import rulebook
+from classifier.services.rules.readings import Readings
 
 
 class Decision(NamedTuple):
@@ -18,29 +20,43 @@ class Decision(NamedTuple):
     hits: tuple[Hit, ...] = ()
 
 
-_BY_LISTS = {
-    frozenset({"block"}): "fake",
-    frozenset({"allow"}): "real",
-    frozenset({"block", "allow"}): "review",
-}
 _REAL, _FAKE, _REVIEW = Decision("real"), Decision("fake"), Decision("review")
+
+
+def _with_hits(by_model: str, hits: Sequence[Hit]) -> Decision:
+    """A site's own rules overrule the model. Any other hit only holds a lead that would have passed."""
+    own = tuple(hit for hit in hits if hit.code == f"{hit.list}_rule")
+    actions = {hit.list for hit in own}
+    if "block" in actions:
+        return Decision("review" if "allow" in actions else "fake", own)
+    if actions == {"allow"}:
+        return Decision("real", own)
+    return Decision("review" if own or (hits and by_model == "real") else by_model, tuple(hits))
+
+
+def _hits(
+    live: Live, rows: Rows, chances: Sequence[float | None], external_ids: Sequence[str | None]
+) -> Iterator[tuple[int, Sequence[Hit]]]:
+    book, start = rulebook(live.state), 0
+    for batch in batches(rows, live.state.region):
+        part = slice(start, start + batch.size)
+        found = book.hits(Readings(batch, live.state.kinds.site_fields, chances[part], external_ids[part]))
+        yield from ((start + lead, hits) for lead, hits in found.items())
+        start = part.stop
 
 
 def decide(
     live: Live, rows: Rows, chances: Sequence[float | None], external_ids: Sequence[str | None]
 ) -> list[Decision]:
-    """A site acts on a verdict by machine, so a provisional model gives none but review."""
+    """A site acts on a verdict by machine, so a provisional model's P(fake) decides nothing."""
     low, high = live.settings.real_threshold + TOLERANCE, live.settings.fake_threshold - TOLERANCE
-    decisions = [_REVIEW] * len(rows)
-    if not live.provisional:
-        decisions = [
-            _REVIEW if p is None else _REAL if p <= low else _FAKE if p >= high else _REVIEW for p in chances
-        ]
-    lists = lists_at(live.state.lists_stamp, live.state.region)
-    if not lists.is_empty:
-        for index, (row, external_id) in enumerate(zip(rows, external_ids, strict=True)):
-            if hits := lists.hits(Facts(*row), external_id, live.model.kinds.site_fields):
-                decisions[index] = Decision(_BY_LISTS[frozenset(hit.list for hit in hits)], hits)
+    if live.provisional:
+        chances = [None] * len(rows)
+    decisions = [
+        _REVIEW if p is None else _REAL if p <= low else _FAKE if p >= high else _REVIEW for p in chances
+    ]
+    for lead, hits in _hits(live, rows, chances, external_ids):
+        decisions[lead] = _with_hits(decisions[lead].verdict, hits)
     return decisions
 
 

@@ -15,6 +15,7 @@ from classifier.search import index
 from classifier.services.checking import rescoring
 from classifier.services.jobs import chores, leases, steps, stored_files
 from classifier.services.reports import model_report, overview
+from classifier.services.rules import editing
 from classifier.services.site import site_fields
 
 logger = logging.getLogger("leadcheck.worker")
@@ -53,6 +54,7 @@ def do_slow_chores() -> bool:
     scratch.sweep()
     if not leases.an_import_is_running():
         rescoring.follow_the_lexicon()
+        chores.do_if_due("rule keys", (sql.stamp("settings"), sql.stamp("rules")), editing.renew_keys)
         model_report.refresh_if_due()
         chores.do_if_due("rescore all", rescoring.basis(), lambda: rescoring.rescore(Lead.objects.all()))
         overview.refresh_if_due()

@@ -20,7 +20,7 @@ from classifier.search import index
 from classifier.services import Refusal
 from classifier.services.jobs import leases
 from classifier.services.jobs.records.erasure import ErasureOptions, ErasureOutcome, Finding, Place
-from classifier.services.privacy import job_traces, suppression, traces
+from classifier.services.privacy import job_traces, rule_traces, suppression, traces
 from classifier.services.privacy.digests import Digester
 from classifier.services.privacy.subject import Subject
 from classifier.services.privacy.traces import Trace
@@ -84,7 +84,7 @@ def _search(subject: Subject, progress: leases.Progress) -> list[Trace]:
         *traces.in_leads(subject, own_ids, progress),
         *traces.in_checks(subject, own_ids),
         *traces.in_history(subject, own_ids),
-        *traces.in_lists(subject),
+        *rule_traces.in_rules(subject),
         *traces.in_lexicon(subject),
         *traces.in_setup(subject),
         *job_traces.in_jobs(subject, own_ids, progress),

@@ -9,12 +9,13 @@ from classifier.evidence.folding import fold
 from classifier.evidence.kinds.base import Condition, Precedent
 from classifier.evidence.masks import MASK, mask_phone_field, mask_phones
 from classifier.fields import Field, Type
-from classifier.models import Lead, ListEntry, Settings
+from classifier.models import Lead, Settings
 from classifier.models.site_fields import site_fields
 from classifier.scoring.explanation import Word
 from classifier.services.checking.checks import Result
-from classifier.services.checking.lists import Hit
 from classifier.services.privacy.values import TEXTS, Values, is_phone
+from classifier.services.rules.hits import Hit
+from classifier.services.rules.readings import SITE_FIELD
 from classifier.services.site.roles import sees_phones
 
 _LETTERS = re.compile(r"[^\W\d]+")
@@ -61,8 +62,13 @@ class Masker:
         return replace(precedent, conditions=tuple(map(self._condition, precedent.conditions)))
 
     def hit(self, hit: Hit) -> Hit:
-        value = self.text(hit.value, is_phone_field=hit.kind == ListEntry.Kind.PHONE)
-        return replace(hit, value=value, reason=self.text(hit.reason))
+        if hit.kind.startswith(SITE_FIELD):
+            value = self.site_value(hit.kind.removeprefix(SITE_FIELD), hit.value)
+        elif hit.kind == "messenger":  # alone, an id does not read as a contact
+            value = MASK * 6
+        else:
+            value = self.text(hit.value, is_phone_field=hit.kind == "phone")
+        return replace(hit, value=value, reason=self.text(hit.reason), name=self.text(hit.name))
 
 
 def masker_for(user: Any, submitter_id: int | None = None) -> Masker | None:
@@ -93,7 +99,7 @@ def text_for(user: Any, text: str, submitter_id: int | None = None) -> str:
 
 
 def hit_for(user: Any, hit: Hit) -> Hit:
-    """A list entry is the site's, and so is masked even for the lead's submitter."""
+    """A rule is the site's, and so is masked even for the lead's submitter."""
     masker = masker_for(user)
     return masker.hit(hit) if masker else hit
 
@@ -117,7 +123,7 @@ def result_for(user: Any, lead: Lead, result: Result) -> Result:
 
 
 def without_reasons(result: Result) -> Result:
-    """For an API token that may only score: it learns that a list decided, but not why the entry is there."""
+    """For an API token that may only score: it learns that a rule decided, but not why the rule is there."""
     if not result.hits:
         return result
-    return replace(result, hits=tuple(replace(hit, reason="") for hit in result.hits))
+    return replace(result, hits=tuple(replace(hit, reason="", name="") for hit in result.hits))

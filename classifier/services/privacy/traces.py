@@ -22,7 +22,6 @@ from classifier.models import (
     LabelEvent,
     Lead,
     LexiconTerm,
-    ListEntry,
     SiteField,
     Token,
     sql,
@@ -108,9 +107,9 @@ def in_checks(subject: Subject, own_ids: set[int]) -> Iterator[Trace]:
         facts = result.facts._asdict()
         changes = subject.changes_to(facts, row["lead_id"] in own_ids or subject.owns(facts))
         hits = tuple(
-            replace(hit, value=ERASED, reason=ERASED)
+            replace(hit, value=ERASED, reason=ERASED, name=hit.name and ERASED)
             if subject.is_in(hit.value)
-            else replace(hit, reason=subject.scrubbed(hit.reason))
+            else replace(hit, reason=subject.scrubbed(hit.reason), name=subject.scrubbed(hit.name))
             for hit in result.hits
         )
         if changes or hits != result.hits:
@@ -141,24 +140,6 @@ def in_history(subject: Subject, own_ids: set[int]) -> Iterator[Trace]:
             if (clean := ERASED if row["id"] in whole else cleaned(row[column])) != row[column]:
                 erase = _updating(model, row["id"], **{column: clean})
                 yield Trace(Place.HISTORY, named(model, row["id"]), sample(subject, row[column]), erase)
-
-
-def _value_without(subject: Subject, entry: ListEntry) -> str:
-    """The entry's other contacts stay in force."""
-    parts = entry.keys(subject.region)
-    kept = [part for key, part in parts.items() if key not in subject.keys and not subject.is_in(part)]
-    return entry.value if len(kept) == len(parts) and not subject.is_in(entry.value) else ",".join(kept)
-
-
-def in_lists(subject: Subject) -> Iterator[Trace]:
-    for page in sql.pages(ListEntry.objects.all()):
-        for entry in page:
-            value, reason = _value_without(subject, entry), subject.scrubbed(entry.reason)
-            if (value, reason) != (entry.value, entry.reason):
-                reason = reason[: ListEntry._meta.get_field("reason").max_length]
-                erase = _updating(ListEntry, entry.pk, value=value, reason=reason) if value else entry.delete
-                shown = sample(subject, entry.get_list_display(), entry.value, entry.reason)
-                yield Trace(Place.LISTS, named(ListEntry, entry.pk), shown, erase)
 
 
 def in_lexicon(subject: Subject) -> Iterator[Trace]:

@@ -23,7 +23,7 @@ from django.db.models.functions import Cast
 from django.utils.translation import gettext as _
 
 from classifier.learning import learner, schema
-from classifier.models import LabelEvent, Lead, LexiconTerm, ListEntry, Token, sequences, sql
+from classifier.models import LabelEvent, Lead, LexiconTerm, Rule, Token, sequences, sql
 from classifier.services import Refusal
 from classifier.services.feed import events
 from classifier.services.site import backup
@@ -70,8 +70,12 @@ def _database_set_aside() -> Iterator[Path]:
 
 def _holds_data() -> bool:
     tables = connection.introspection.table_names()
-    owned = [model._meta.db_table for model in (Lead, LexiconTerm, ListEntry, Token, get_user_model())]
-    return any(table in tables and sql.rows(f"SELECT 1 FROM {table} LIMIT 1") for table in owned)
+    owned = {model._meta.db_table: "TRUE" for model in (Lead, LexiconTerm, Token, get_user_model())}
+    owned[Rule._meta.db_table] = "starter = ''"
+    return any(
+        table in tables and sql.rows(f"SELECT 1 FROM {table} WHERE {own} LIMIT 1")
+        for table, own in owned.items()
+    )
 
 
 def _decoder(field: Any) -> Callable[[Any], Any] | None:

@@ -15,13 +15,13 @@ from classifier.files.headers import RESULT_COLUMNS
 from classifier.files.options import Options
 from classifier.files.reading import Chunk, Problem
 from classifier.files.validation import Validated
-from classifier.models import FilePart, ListEntry
+from classifier.models import FilePart
 from classifier.scoring.model import MIN_LABELS_FOR_WEIGHTS, Model
 from classifier.services.checking import rescoring
-from classifier.services.checking.verdicts import Hit
 from classifier.services.jobs import leases, stored_files
 from classifier.services.jobs.records.files import ScoringOutcome
 from classifier.services.privacy import guesses, masking
+from classifier.services.rules.hits import CODES, Hit
 from classifier.services.transfer import lead_files, reason_texts
 
 # Neither plays a part in a score, so a fault in them must not stop one.
@@ -33,10 +33,14 @@ def validate(path: Path, options: Options, progress: Callable[[int], None], keep
     return Validated(reader, progress, keep_cells=keep_cells, unique_ids=False)
 
 
+def _in_words(hit: Hit) -> str:
+    heads = {"block": _("Block list"), "allow": _("Allow list"), "review": _("Review list")}
+    why = hit.reason or hit.name or CODES.get(hit.code, "")
+    return f"{heads[hit.list]}: {hit.value} ({why})" if hit.value else f"{heads[hit.list]}: {why}"
+
+
 def _named(hits: tuple[Hit, ...], shown: Callable[[Hit], Hit]) -> str:
-    return "; ".join(
-        f"{ListEntry.List(hit.list).label}: {hit.value} ({hit.reason})" for hit in map(shown, hits)
-    )
+    return "; ".join(_in_words(shown(hit)) for hit in hits)
 
 
 def _why_no_reasons(model: Model) -> str:

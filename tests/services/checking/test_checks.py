@@ -4,11 +4,12 @@ import pytest
 from django.utils import timezone
 
 from classifier.learning import live
-from classifier.models import Lead, LexiconTerm, ListEntry, lexicon
+from classifier.models import Lead, LexiconTerm, lexicon
 from classifier.services.checking import checks
 from classifier.services.jobs import worker
 from tests import samples
 from tests.conftest import label_counts
+from tests.rules import add_rule
 
 
 def score(**fields):
@@ -109,7 +110,8 @@ def test_a_verdict_never_becomes_a_label(trained):
 def test_a_list_decides_the_verdict_and_leaves_the_score(example, entries, lead, verdict):
     lead = {"product": "pump", "has_details": None, "has_details_given": True} | lead
     before = score(**lead)
-    ListEntry.objects.bulk_create(ListEntry(list=a, kind=b, value=c, reason="why") for a, b, c in entries)
+    for action, field, value in entries:
+        add_rule((field, value), action=action)
     after = score(**lead)
     assert (after.verdict, len(after.hits)) == ((verdict, len(entries)) if verdict else (before.verdict, 0))
     assert after.explanation == before.explanation
@@ -117,7 +119,7 @@ def test_a_list_decides_the_verdict_and_leaves_the_score(example, entries, lead,
 
 def test_an_entry_expires(example, monkeypatch):
     expiry = timezone.now() + timedelta(days=1)
-    ListEntry.objects.create(kind="phrase", value="pump", expires_at=expiry)
+    add_rule(("phrase", "pump"), expires_at=expiry)
     assert score(product="pump").hits
     monkeypatch.setattr(timezone, "now", lambda: expiry)
     assert not score(product="pump").hits

@@ -12,12 +12,13 @@ from pytest_django.asserts import assertContains
 from classifier.evidence.batch import Batch, Facts
 from classifier.evidence.kinds.records import COMPANY, PHONE
 from classifier.learning import learner, live
-from classifier.models import FilePart, Job, Lead, LexiconTerm, ListEntry, SiteField, sql
+from classifier.models import FilePart, Job, Lead, LexiconTerm, SiteField, sql
 from classifier.search import index
 from classifier.services.checking import checks
 from classifier.services.jobs import stored_files, worker
 from classifier.services.privacy import job_traces
 from tests.conftest import label_counts, run
+from tests.rules import add_rule
 from tests.views.test_files import go_through
 
 TRACES = ["13800138000", "138-0013", "138 0013", "zyxwv", "quillon"]
@@ -66,7 +67,7 @@ def test_a_contact_is_erased_from_everything(admin, settings):
     admin.post("/", {"product": "nut", "details": "M8 nuts, or call 138 0013 8000 today"})
     Lead.objects.create(external_id="tel-13800138000", is_member=True, label="real")
     Lead.objects.create(product="washer", quantity_text="ask 13800138000")
-    ListEntry.objects.create(value="13800138000", reason="fraud")
+    add_rule(("phone", "13800138000"), reason="fraud")
     admin.post("/admin/classifier/lexiconterm/add/", {"term": "Zyxwv Trading pumps"})
     worker.catch_up()
     contact = {"phone": "138 0013 8000", "name": "ZYXWV trading"}
@@ -108,10 +109,10 @@ def test_a_preview_counts_and_quotes_what_would_go_and_changes_nothing(admin):
 
 
 def test_the_other_numbers_of_a_list_entry_stay_blocked(db):
-    entry = ListEntry.objects.create(value="13912345678 / 137 1111 2222", reason="both use 13912345678")
+    entry = add_rule(("phone", "13912345678 / 137 1111 2222"), reason="both use 13912345678")
     erase("--phone", "13912345678")
     entry.refresh_from_db()
-    assert (entry.value, entry.reason) == ("137 1111 2222", "both use [erased]")
+    assert (entry.conditions[0].value, entry.reason) == ("137 1111 2222", "both use [erased]")
     assert checks.score([Lead(product="pump", phone="13711112222")])[0].verdict == "fake"
 
 

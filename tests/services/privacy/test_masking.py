@@ -4,12 +4,13 @@ import pytest
 
 from classifier.fields import BY_NAME
 from classifier.learning import weights
-from classifier.models import Lead, ListEntry, SiteField
+from classifier.models import Lead, SiteField
 from classifier.scoring.explanation import Word
 from classifier.services.checking import checks
 from classifier.services.privacy import masking
 from classifier.templatetags.leadcheck import id_seen_by
 from tests import samples
+from tests.rules import add_rule
 from tests.services.privacy.test_erasure import erase, tables_holding
 
 
@@ -86,7 +87,7 @@ def test_no_page_or_export_shows_an_operator_what_is_personal(db, operator, revi
 
 @pytest.mark.parametrize("path", ["/score", "/score/batch"])
 def test_a_score_token_gets_neither_other_numbers_nor_the_reason(example, api, path):
-    ListEntry.objects.create(value="13912345678 / 13711112222", reason="cheated Acme")
+    add_rule(("phone", "13912345678 / 13711112222"), reason="cheated Acme")
     lead = {"product": "pump", "phone": "13912345678"}
     answer = api("post", path, {"leads": [lead]} if "batch" in path else lead, "score").content.decode()
     assert '"verdict":"fake"' in answer and "13912345678" in answer

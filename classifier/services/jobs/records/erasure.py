@@ -19,7 +19,7 @@ class Place(models.TextChoices):
     OTHER_LEADS = "other_leads", gettext_lazy("Other leads: the mention goes")
     CHECKS = "checks", gettext_lazy("Checks: as their leads")
     HISTORY = "history", gettext_lazy("Notes and history: the mention goes")
-    LISTS = "lists", gettext_lazy("List entries: they stop matching this contact, and keep any other")
+    RULES = "lists", gettext_lazy("Rules: they stop matching this contact, and keep any other")
     LEXICON = "lexicon", gettext_lazy("Lexicon terms: deleted")
     FILES = "files", gettext_lazy("Stored files: deleted")
     UNREADABLE_FILES = "unreadable_files", gettext_lazy("Stored files that cannot be searched: deleted")

@@ -1,23 +1,24 @@
 import pytest
-from django.core.exceptions import ValidationError
 
-from classifier.evidence.batch import Facts
-from classifier.fields import site_field
-from classifier.models import ListEntry
-from classifier.services.checking.lists import Lists
+from classifier.models import Lead, SiteField
+from classifier.services import Refusal
+from classifier.services.checking import checks
 from tests.models.test_lexicon import OTHER_SCRIPTS
+from tests.rules import add_rule, own_rules
 
 pytestmark = pytest.mark.django_db
 
 
-def hits(kind, value, external_id=None, **lead):
-    ListEntry.objects.all().delete()
-    entry = ListEntry(kind=kind, value=value, reason="why")
-    entry.full_clean()
-    entry.save()
-    return [
-        hit.value for hit in Lists("CN").hits(Facts(**lead), external_id, [site_field("1", "Mail", "email")])
-    ]
+def result_for(fields=(), **lead):
+    keys = {row.name: str(row.pk) for row in SiteField.objects.all()}
+    return checks.score([Lead(fields={keys[name]: fields[name] for name in fields}, **lead)])[0]
+
+
+def hits(kind, value, **lead):
+    own_rules().delete()
+    SiteField.objects.get_or_create(name="Mail", type="email")
+    made = add_rule((kind, value))
+    return [hit.value for hit in result_for(**lead).hits if hit.rule == made.pk]
 
 
 @pytest.mark.parametrize(
@@ -28,7 +29,7 @@ def hits(kind, value, external_id=None, **lead):
         ("phone", "13912345678", {"external_id": "13912345678_20270104"}),
         ("domain", "bad.com", {"details": "see shop.bad[.]com"}),
         ("domain", "*.bad.store", {"details": "https://bad.store/x"}),
-        ("domain", "bad.com", {"fields": {"1": "li@bad.com"}}),
+        ("domain", "bad.com", {"fields": {"Mail": "li@bad.com"}}),
         ("email", "Li@Bad.com", {"details": "li(at)bad.com"}),
         ("messenger", "@Easy_Cash", {"details": "t.me/easy_cash"}),
         ("messenger", "88886666", {"phone": "13912345678 QQ 88886666"}),
@@ -38,7 +39,7 @@ def hits(kind, value, external_id=None, **lead):
         *[("phrase", word, {"details": sentence}) for word, sentence in OTHER_SCRIPTS],
     ],
 )
-def test_an_entry_hits_however_the_lead_writes_it(kind, value, lead):
+def test_a_rule_hits_however_the_lead_writes_it(kind, value, lead):
     assert hits(kind, value, **lead) == [value]
     assert hits(kind, value, product="pump", details="notbad.com li@bad.org 微信easy_cash2") == []
 
@@ -55,5 +56,5 @@ def test_a_hit_names_only_the_number_that_hit():
     ("kind", "value"), [("domain", "bad"), ("email", "bad.com"), ("messenger", "two words")]
 )
 def test_a_value_that_is_not_of_its_kind_is_refused(kind, value):
-    with pytest.raises(ValidationError, match="Nothing could ever match"):
+    with pytest.raises(Refusal, match="Nothing could ever match"):
         hits(kind, value)

@@ -1,0 +1,1 @@
+"""Rules: what they can test, matching them, and keeping them."""
