@@ -181,7 +181,9 @@ def list_decisions(
     found = events.decisions_after(after, limit)
     decisions = [
         {
-            "cursor": event.pk,
+            "cursor": event.cursor,
+            "kind": event.kind,
+            "outcome": event.outcome,
             "lead_id": event.lead_id,
             "external_id": event.external_id,
             "old_label": event.old,
@@ -193,4 +195,4 @@ def list_decisions(
         }
         for event in found
     ]
-    return _json({"decisions": decisions, "cursor": found[-1].pk if found else after})
+    return _json({"decisions": decisions, "cursor": found[-1].cursor if found else after})

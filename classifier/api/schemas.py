@@ -88,6 +88,8 @@ class ModelTable(BaseModel):
 
 class Decision(BaseModel):
     cursor: int
+    kind: Literal["label", "verdict"]
+    outcome: VerdictName | None
     lead_id: int
     external_id: str | None
     old_label: LabelName | None

@@ -28,8 +28,8 @@ def after_migrate(plan: Sequence[Any] | None = None, **kwargs: Any) -> None:
     with transaction.atomic():
         if was_flushed or not schema.is_installed():
             schema.install(store.new_stamp())
-        if was_flushed:
-            sql.run("DELETE FROM derived_change")
+        if was_flushed:  # emptying the leads fired their triggers
+            sql.run("DELETE FROM classifier_event")
         Settings.load()
     learner.drain()
 

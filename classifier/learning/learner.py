@@ -1,4 +1,4 @@
-"""Turns the change log into versions of the counts, and into label events.
+"""Turns the change log into versions of the counts.
 
 The work is done outside any lock, and published only if no other learner got there first.
 """
@@ -14,7 +14,7 @@ from django.db import transaction
 from classifier.bayes import LABELS
 from classifier.evidence.tables import Change
 from classifier.learning import schema, store
-from classifier.learning.schema import EVENT_SOURCE, LEARNED, LOGGED_VALUES
+from classifier.learning.schema import LEARNED, LOGGED_VALUES
 from classifier.models import sql
 from classifier.models.lead import facts_from_sql
 from classifier.scoring.counts import ORIGINS, Counts, changes_for
@@ -56,14 +56,6 @@ def _commit(state: store.State, parts: list[bytes], taken: _Taken, is_recount: b
     with transaction.atomic():
         if not store.publish(state, parts, taken.count, is_recount):
             return False
-        sql.run(
-            "INSERT INTO classifier_labelevent"
-            " (lead_id, external_id, old, new, deleted, action_id, created_at, model_version)"
-            f" SELECT {', '.join(EVENT_SOURCE)}, %s"
-            " FROM derived_change WHERE id <= %s"
-            " AND coalesce(old_label, '') <> coalesce(new_label, '') ORDER BY id",
-            *(state.version + 1, taken.last_id),
-        )
         # On PostgreSQL a change with a lower id can commit after the log was read.
         if sql.run("DELETE FROM derived_change WHERE id <= %s", taken.last_id) != taken.count:
             transaction.set_rollback(True)

@@ -9,13 +9,11 @@ from django.db import connection
 
 from classifier import fields
 from classifier.evidence.batch import Facts
-from classifier.models import Lead, sql
+from classifier.models import Lead, event_triggers, sql
 from classifier.models.derivation import GIVEN
 
 LEARNED = ("label", "label_origin", *Facts._fields)
 LOGGED_VALUES = [f"{side}_{name}" for side in ("old", "new") for name in LEARNED]
-# The change log's columns that a label event is made from.
-EVENT_SOURCE = ("lead_id", "external_id", "old_label", "new_label", "deleted", "action_id", "created_at")
 TABLES = tuple(f"derived_{name}" for name in ("state", "stamp", "change", "counts", "unindexed", "search"))
 _SEARCHED = ("id", *fields.names(searched=True), "fields", "submitted_by_id")
 _CONTENT = (*fields.PUBLIC_FIELDS, "fields", "quantity_text")
@@ -44,8 +42,7 @@ def _tables() -> list[str]:
     tables = [
         "derived_state (version bigint, stamp bigint, fingerprint text, recounts_due bigint, changes bigint)",
         "derived_stamp (name text PRIMARY KEY, stamp bigint)",
-        f"derived_change (id {key}, lead_id bigint, external_id text, action_id bigint, deleted boolean,"
-        f" created_at {now}, {values})",
+        f"derived_change (id {key}, created_at {now}, {values})",
         "derived_counts (version bigint, parent bigint, part integer, stamp bigint, size bigint,"
         f" data {'bytea' if postgresql else 'blob'}, PRIMARY KEY (version, parent, part))",
         f"derived_unindexed (id {key}, lead_id bigint)",
@@ -77,23 +74,22 @@ def _next_revision() -> str:
     return f"OLD.revision + CASE WHEN {' OR '.join(edits)} THEN 1 ELSE 0 END"
 
 
+def _sides(event: str, old: str, new: str) -> tuple[str | None, str | None]:
+    return None if event == "INSERT" else old, None if event == "DELETE" else new
+
+
 def _on_write(event: str, old: str, new: str, source: str) -> list[str]:
     """What a write to the leads leaves to be learned and indexed. `source` is the FROM clause, if any."""
-    sides = [None if event == "INSERT" else old, None if event == "DELETE" else new]
+    sides = _sides(event, old, new)
     rows = [row for row in sides if row]
     values = ", ".join(f"{row}.{name}" if row else "NULL" for row in sides for name in LEARNED)
     learned = "(" + " OR ".join(f"{row}.label IS NOT NULL" for row in rows) + ")"
-    lead, action, searched = f"{rows[-1]}.id", f"{rows[-1]}.label_action_id", "TRUE"
-    if event == "DELETE":  # unless the deleter has signed the row, its action is whoever labelled it
-        action = f"(SELECT id FROM classifier_labelaction WHERE id = {action} AND source = 'delete')"
+    lead, searched = f"{rows[-1]}.id", "TRUE"
     if event == "UPDATE":
         learned += f" AND {_differs(old, new, LEARNED)}"
-        action = f"CASE WHEN {_differs(old, new, ('label_action_id',))} THEN {action} END"
         searched, lead = _differs(old, new, _SEARCHED), f"coalesce({new}.id, {old}.id)"
     return [
-        f"INSERT INTO derived_change (lead_id, external_id, action_id, deleted, {', '.join(LOGGED_VALUES)})"
-        f" SELECT {lead}, {rows[-1]}.external_id, {action}, {event == 'DELETE'}, {values}"
-        f" {source} WHERE {learned}",
+        f"INSERT INTO derived_change ({', '.join(LOGGED_VALUES)}) SELECT {values} {source} WHERE {learned}",
         f"INSERT INTO derived_unindexed (lead_id) SELECT {lead} {source} WHERE {searched}",
     ]
 
@@ -102,8 +98,13 @@ def _sqlite_triggers() -> dict[str, str]:
     triggers = {}
     for event in _EVENTS:
         body = _on_write(event, "OLD", "NEW", "")
+        announce = event_triggers.statement(*_sides(event, "OLD", "NEW"), "")
         when = event
-        if event == "UPDATE":
+        if event != "UPDATE":
+            body.append(announce)
+        else:
+            watched = ", ".join(event_triggers.WATCHED)
+            triggers["lead_outcome"] = f"AFTER UPDATE OF {watched} ON {_LEADS} BEGIN {announce}; END"
             when = f"UPDATE OF {', '.join(dict.fromkeys((*_CONTENT, *LEARNED, *_SEARCHED)))}"
             body.append(
                 f"UPDATE {_LEADS} SET revision = {_next_revision()}, needs_scoring = TRUE"
@@ -126,14 +127,15 @@ def _postgresql_triggers() -> dict[str, str]:
         ),
         "DELETE": ("OLD TABLE AS removed", "FROM removed"),
     }
-    triggers = {
-        f"lead_{event.lower()}": (
+    triggers = {}
+    for event, (tables, source) in sources.items():
+        announce = event_triggers.statement(*_sides(event, "removed", "added"), source)
+        steps = [*_on_write(event, "removed", "added", source), announce]
+        triggers[f"lead_{event.lower()}"] = (
             f"AFTER {event} ON {_LEADS} REFERENCING {tables}",
             # EXECUTE plans each time: a plan kept from a one-row write would not suit a million.
-            "; ".join(f"EXECUTE $q${step}$q$" for step in _on_write(event, "removed", "added", source)),
+            "; ".join(f"EXECUTE $q${step}$q$" for step in steps),
         )
-        for event, (tables, source) in sources.items()
-    }
     triggers["lead_revision"] = (
         f"BEFORE UPDATE ON {_LEADS} FOR EACH ROW WHEN {_differs('OLD', 'NEW', _CONTENT)}",
         f"NEW.revision = {_next_revision()}; NEW.needs_scoring = TRUE",
@@ -183,21 +185,12 @@ def drop_triggers() -> None:
             sql.run(f"DROP TRIGGER IF EXISTS derived_{name}")
 
 
-def create_tables() -> None:
+def _rebuild_tables() -> None:
+    """Their columns follow the declared fields."""
+    for table in ("derived_change", "derived_unindexed", "derived_search"):
+        sql.run(f"DROP TABLE IF EXISTS {table}")
     for statement in _tables():
         sql.run(statement)
-
-
-def _rebuild_tables() -> None:
-    """Their columns follow the declared fields. Of the change log, only what the history needs is kept."""
-    create_tables()
-    kept = ", ".join(EVENT_SOURCE)
-    sql.run(f"CREATE TEMPORARY TABLE derived_kept AS SELECT id, {kept} FROM derived_change")
-    for table in ("derived_change", "derived_unindexed", "derived_search"):
-        sql.run(f"DROP TABLE {table}")
-    create_tables()
-    sql.run(f"INSERT INTO derived_change ({kept}) SELECT {kept} FROM derived_kept ORDER BY id")
-    sql.run("DROP TABLE derived_kept")
 
 
 def install(new_stamp: int) -> None:
@@ -208,7 +201,7 @@ def install(new_stamp: int) -> None:
         sql.run(statement)
     sql.run(
         "INSERT INTO derived_state"
-        " SELECT (SELECT coalesce(max(model_version), 0) + 1 FROM classifier_labelevent),"
+        " SELECT (SELECT coalesce(max(model_version), 0) + 1 FROM classifier_event),"
         " 0, '', 0, 0 WHERE NOT EXISTS (SELECT 1 FROM derived_state)"
     )
     sql.run("UPDATE derived_state SET recounts_due = recounts_due + 1")

@@ -1,5 +1,6 @@
 from classifier.models.api_tokens import Token
-from classifier.models.history import Check, Dispute, LabelAction, LabelEvent
+from classifier.models.events import Event, LabelEvent
+from classifier.models.history import Check, Dispute, LabelAction
 from classifier.models.jobs import Chore, FilePart, Job
 from classifier.models.lead import Label, Lead, Origin, QueueReason, Verdict
 from classifier.models.lexicon import LexiconTerm
@@ -7,6 +8,7 @@ from classifier.models.privacy import DigestKey, ErasedContact, Guesses
 from classifier.models.rules import Rule, RuleHit
 from classifier.models.settings import FittedWeights, Settings
 from classifier.models.site_fields import SiteField
+from classifier.models.webhooks import Webhook
 
 __all__ = [
     "Check",
@@ -14,6 +16,7 @@ __all__ = [
     "DigestKey",
     "Dispute",
     "ErasedContact",
+    "Event",
     "FilePart",
     "FittedWeights",
     "Guesses",
@@ -31,4 +34,5 @@ __all__ = [
     "SiteField",
     "Token",
     "Verdict",
+    "Webhook",
 ]

@@ -7,7 +7,7 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from classifier.models.lead import Label, Lead, Verdict
+from classifier.models.lead import Lead, Verdict
 
 MAX_NOTE_LENGTH = 1000
 
@@ -61,6 +61,7 @@ class LabelAction(models.Model):
         IMPORT = "import", _("Import")
         API = "api", _("API")
         EXAMPLE = "example", _("Example leads")
+        EDIT = "edit", _("Edited by the buyer")
         UNDO = "undo", _("Undo")
         DELETE = "delete", _("Deleted")
 
@@ -87,27 +88,3 @@ class LabelAction(models.Model):
     @property
     def who(self) -> str:
         return str(self.user or self.token or "")
-
-
-class LabelEvent(models.Model):
-    """A label's change, however it was made. The learner writes these, in commit order."""
-
-    # Events outlive their leads.
-    lead = models.ForeignKey(Lead, models.DO_NOTHING, db_constraint=False, related_name="label_events")
-    external_id = models.TextField(_("external id"), null=True)
-    old = models.CharField(_("old label"), max_length=4, choices=Label, null=True)
-    new = models.CharField(_("new label"), max_length=4, choices=Label, null=True)
-    deleted = models.BooleanField(_("lead deleted"))
-    # None: changed by a script or by SQL.
-    action = models.ForeignKey(
-        LabelAction, models.DO_NOTHING, db_constraint=False, null=True, related_name="events"
-    )
-    created_at = models.DateTimeField(_("when"))
-    model_version = models.BigIntegerField()
-
-    class Meta:
-        verbose_name = _("label change")
-        verbose_name_plural = _("label history")
-
-    def __str__(self) -> str:
-        return f"#{self.pk}"

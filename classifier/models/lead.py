@@ -45,6 +45,7 @@ class QueueReason(models.TextChoices):
     DOUBTFUL = "doubtful", _("Doubtful verdict")
     PROVISIONAL = "provisional", _("Provisional verdict")
     DISPUTED = "disputed", _("Disputed by an operator")
+    EDITED = "edited", _("Edited after it was labelled real")
     RANDOM = "random", _("Random sample")
 
 
@@ -202,6 +203,11 @@ class Lead(models.Model):
     # Set by the same trigger as the revision, so that no edit leaves an old verdict standing.
     needs_scoring = models.BooleanField(default=True, db_default=True, editable=False)
     certainty = models.FloatField(null=True, editable=False)
+    # Somebody was given its verdict, so the feed reports each change of it.
+    answered = models.BooleanField(default=False, db_default=False, editable=False)
+    # Of an answered lead: the codes of its verdict's reasons, and the P(fake) that last put it in doubt.
+    reasons = models.TextField(null=True, editable=False)
+    doubt = models.FloatField(null=True, editable=False)
     # Kept after labelling, as the record of how the lead came to be labelled.
     queue_reason = models.CharField(
         _("queued because"), max_length=11, choices=QueueReason, null=True, editable=False

@@ -116,7 +116,7 @@ def test_labels_given_at_the_same_moment_all_count_and_the_feed_misses_none():
             wait_for(lambda: followed.extend(events.decisions_after(cursor(), 7)) or len(followed) >= 90)
 
     def cursor():
-        return followed[-1].pk if followed else 0
+        return followed[-1].cursor if followed else 0
 
     in_threads(work, range(4))
     assert label_counts() == [0, 90] and learner.differences() == []
@@ -134,5 +134,5 @@ def test_a_change_that_commits_late_is_not_lost():
     [first] = events.decisions_after(0, 10)
     slow.commit()
     slow.close()
-    assert [event.new for event in events.decisions_after(first.pk, 10)] == ["fake"]
+    assert [event.new for event in events.decisions_after(first.cursor, 10)] == ["fake"]
     assert label_counts() == [1, 1]

@@ -62,8 +62,8 @@ def contents(installation):
         installation.run("dumpdata", "classifier", "auth.user", "--exclude", "classifier.chore")
     )
     for record in records:
-        if record["model"] == "classifier.labelevent":
-            del record["fields"]["model_version"]
+        if record["model"] == "classifier.event":
+            del record["fields"]["model_version"], record["fields"]["cursor"]
     return scores, records
 
 
@@ -126,7 +126,8 @@ def test_data_stored_by_a_released_version_opens_whole(folder, form, tmp_path):
         found = {(record["model"], record["pk"]): record["fields"] for record in records}
         with zipfile.ZipFile(folder / "expected.zip") as archive:
             for record in map(as_a_rule, json.loads(archive.read("records.json"))):
-                then, now = record["fields"], found[record["model"], record["pk"]]
+                model = record["model"].replace("labelevent", "event")
+                then, now = record["fields"], found[model, record["pk"]]
                 if record["model"] == "classifier.check":
                     facts = zip(FACTS_BY_POSITION, then["result"].pop("facts"), strict=True)
                     assert dict(facts).items() <= now["result"].pop("facts").items()

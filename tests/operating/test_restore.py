@@ -16,10 +16,10 @@ for label in ("real", "fake", "fake"):
 last.delete()
 """
 A_NEW_LEAD = """
-from classifier.learning import learner
+from classifier.services.feed import events
 lead = Lead.objects.create(product="valve", label="real")
-learner.drain()
-print(lead.pk, *lead.label_events.values_list("id", flat=True))
+events.number_all()
+print(lead.pk, *lead.events.values_list("cursor", flat=True))
 """
 READ_THE_FEED = """
 from classifier.services.feed import events

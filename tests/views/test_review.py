@@ -95,7 +95,7 @@ def test_steps_that_are_sent_twice_are_taken_once(waiting, reviewer):
     ]
     assert send(reviewer, *steps) == send(reviewer, *steps)
     assert not send(reviewer, steps[-1] | {"key": "from-another-tab"})["outcomes"][0]["problem"]
-    assert [event.action.source for event in waiting[0].label_events.order_by("id")] == [
+    assert [event.action.source for event in waiting[0].events.filter(kind="label").order_by("id")] == [
         "review",
         "undo",
         "review",

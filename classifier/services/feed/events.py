@@ -1,12 +1,15 @@
-"""The feed of decisions."""
+"""The feed of decisions: every event once, in order."""
 
 import time
 
+from django.db import transaction
+from django.db.models import F, Max
 from django.utils.translation import gettext as _
 
-from classifier.learning import learner
-from classifier.models import LabelEvent, sequences
+from classifier.models import Event, sequences, sql
 from classifier.services import Refusal
+
+_NUMBERED_AT_ONCE = 5000
 
 
 class LostCursor(Refusal):
@@ -20,13 +23,38 @@ class LostCursor(Refusal):
         )
 
 
-def decisions_after(cursor: int, limit: int) -> list[LabelEvent]:
-    """Events are numbered under the learner's lock, so none can appear behind a cursor."""
-    learner.drain(learner.BACKLOG_BOUND)
-    read = LabelEvent.objects.filter(pk__lte=cursor).order_by("-id").values_list("id", flat=True)
-    if (last_kept := read.first() or 0) != cursor:
+def last_cursor(up_to: int = sql.MAX_ID) -> int:
+    return int(Event.objects.filter(cursor__lte=up_to).aggregate(last=Max("cursor", default=0))["last"])
+
+
+def number_some() -> bool:
+    """Give cursors to the oldest events that have none. True if there may be more.
+
+    Ids will not do: on PostgreSQL a lower one can commit later, behind a reader's back. Cursors are given
+    under a lock, to committed events only, and are the ids unless that has happened.
+    """
+    waiting = Event.objects.filter(cursor=None)
+    if not waiting.exists():
+        return False
+    with transaction.atomic():
+        sql.run("UPDATE derived_stamp SET stamp = stamp WHERE name = 'schema'")
+        ids = list(waiting.order_by("cursor", "id").values_list("id", flat=True)[:_NUMBERED_AT_ONCE])
+        if ids:
+            shift = max(last_cursor() + 1 - ids[0], 0)
+            waiting.filter(pk__range=(ids[0], ids[-1])).update(cursor=F("id") + shift)
+    return len(ids) == _NUMBERED_AT_ONCE
+
+
+def number_all() -> None:
+    while number_some():
+        pass
+
+
+def decisions_after(cursor: int, limit: int) -> list[Event]:
+    number_some()
+    if (last_kept := last_cursor(cursor)) != cursor:
         raise LostCursor(last_kept)
-    return list(LabelEvent.objects.filter(pk__gt=cursor).select_related("action").order_by("id")[:limit])
+    return list(Event.objects.filter(cursor__gt=cursor).select_related("action").order_by("cursor")[:limit])
 
 
 def skip_lost_cursors() -> None:
@@ -35,4 +63,5 @@ def skip_lost_cursors() -> None:
     A backup cannot know how far the feed went after it was made, so the clock stands in: no site makes
     a decision every microsecond, and the number stays exact in JavaScript.
     """
-    sequences.raise_to({LabelEvent._meta.db_table: time.time_ns() // 1000})
+    number_all()  # those that were waiting take the cursors that they took on the site that was backed up
+    sequences.raise_to({Event._meta.db_table: time.time_ns() // 1000})

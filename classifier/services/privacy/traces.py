@@ -18,8 +18,8 @@ from classifier.evidence.placeholders import ERASED
 from classifier.models import (
     Check,
     Dispute,
+    Event,
     LabelAction,
-    LabelEvent,
     Lead,
     LexiconTerm,
     SiteField,
@@ -131,7 +131,7 @@ def in_history(subject: Subject, own_ids: set[int]) -> Iterator[Trace]:
     columns: list[tuple[Any, str, Callable[[str], str], set[int]]] = [
         (Dispute, "note", subject.scrubbed, _notes_on(Dispute, "lead", own_ids)),
         (LabelAction, "note", subject.scrubbed, _notes_on(LabelAction, "events__lead", own_ids)),
-        (LabelEvent, "external_id", subject.id_without, set()),
+        (Event, "external_id", subject.id_without, set()),
         (LogEntry, "object_repr", lambda text: ERASED if subject.is_in(text) else text, set()),
         (LogEntry, "change_message", subject.scrubbed, set()),
     ]

@@ -7,7 +7,7 @@ from typing import Any
 from django.contrib.admin.models import CHANGE, LogEntry
 from django.contrib.contenttypes.models import ContentType
 
-from classifier.models import Lead
+from classifier.models import LabelEvent, Lead
 
 _SHOWN = 100
 
@@ -26,7 +26,7 @@ def timeline(lead: Lead) -> list[Entry]:
     records: dict[str, Any] = {
         "check": lead.checks.select_related("user"),
         "dispute": lead.disputes.select_related("user"),
-        "label": lead.label_events.select_related("action__user", "action__token"),
+        "label": LabelEvent.objects.filter(lead=lead).select_related("action__user", "action__token"),
     }
     entries = [Entry("received", lead.created_at, lead)]
     for kind, found in records.items():

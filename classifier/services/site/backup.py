@@ -17,11 +17,12 @@ from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 
 from classifier.files.writing import replacing
-from classifier.learning import schema
 from classifier.models import sequences, sql
 
 FORMAT = 1
+# Version 1.0 kept a label's change here until the learner had written it into the history.
 CHANGES = "derived_change"
+CHANGE_COLUMNS = ("lead_id", "external_id", "old_label", "new_label", "deleted", "action_id", "created_at")
 # What zipfile raises for a file that is no zip, is cut short, is encrypted, or lacks a member.
 BAD_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, KeyError, ValueError)
 _MANIFEST = "manifest.json"
@@ -53,6 +54,16 @@ def _encoded(value: Any) -> str:
     return value.isoformat() if isinstance(value, datetime) else base64.b64encode(value).decode()
 
 
+def _waiting_changes() -> list[tuple[Any, ...]]:
+    """There are some only in a database that is about to be upgraded."""
+    if CHANGES in connection.introspection.table_names():
+        with connection.cursor() as cursor:
+            columns = connection.introspection.get_table_description(cursor, CHANGES)
+        if set(CHANGE_COLUMNS) <= {column.name for column in columns}:
+            return sql.rows(f"SELECT {', '.join(CHANGE_COLUMNS)} FROM {CHANGES} ORDER BY id")
+    return []
+
+
 def _write_tables(archive: zipfile.ZipFile) -> None:
     loader = MigrationLoader(connection)
     migrations = sorted(key for key in loader.applied_migrations if key in loader.graph.nodes)
@@ -65,10 +76,7 @@ def _write_tables(archive: zipfile.ZipFile) -> None:
         with archive.open(member(table), "w", force_zip64=True) as lines:
             for page in sql.pages(rows, size):
                 lines.write("".join(encode(row) + "\n" for row in page).encode())
-    # Label changes that the learner has not yet written into the history.
-    waiting = f"SELECT {', '.join(schema.EVENT_SOURCE)} FROM {CHANGES} ORDER BY id"
-    changes = sql.rows(waiting) if CHANGES in connection.introspection.table_names() else []
-    archive.writestr(member(CHANGES), "".join(encode(row) + "\n" for row in changes))
+    archive.writestr(member(CHANGES), "".join(encode(row) + "\n" for row in _waiting_changes()))
     archive.writestr(_MANIFEST, encode(asdict(Manifest(FORMAT, migrations, columns, highest_ids))))
 
 

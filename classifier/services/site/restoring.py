@@ -22,8 +22,8 @@ from django.db.models import Max
 from django.db.models.functions import Cast
 from django.utils.translation import gettext as _
 
-from classifier.learning import learner, schema
-from classifier.models import LabelEvent, Lead, LexiconTerm, Rule, Token, sequences, sql
+from classifier.learning import schema
+from classifier.models import Event, Lead, LexiconTerm, Rule, Token, sequences, sql
 from classifier.services import Refusal
 from classifier.services.feed import events
 from classifier.services.site import backup
@@ -127,16 +127,23 @@ def _fill_tables(archive: zipfile.ZipFile, manifest: backup.Manifest) -> None:
         sql.run(statement)
     sequences.raise_to(manifest.highest_ids)
     connection.check_constraints()
-    schema.create_tables()
-    changes = _rows(archive, backup.CHANGES, [None] * len(schema.EVENT_SOURCE))
-    sql.insert(backup.CHANGES, schema.EVENT_SOURCE, changes)
+    if sql.on_postgresql():  # it alters no table that has checks waiting, and migrations are to follow
+        sql.run("SET CONSTRAINTS ALL IMMEDIATE")
+    if changes := list(_rows(archive, backup.CHANGES, [None] * len(backup.CHANGE_COLUMNS))):
+        # As version 1.0 left them, for the migration that takes them into the history.
+        columns = "lead_id bigint, external_id text, old_label text, new_label text, deleted boolean"
+        sql.run(
+            f"CREATE TABLE {backup.CHANGES} (id bigint, {columns}, action_id bigint, created_at timestamptz)"
+        )
+        numbered = [(number, *change) for number, change in enumerate(changes)]
+        sql.insert(backup.CHANGES, ("id", *backup.CHANGE_COLUMNS), numbered)
 
 
 def _highest_lead_in_history() -> int:
     """For a backup that does not say how far its ids had gone."""
     edits = LogEntry.objects.filter(content_type__app_label="classifier", content_type__model="lead")
     return max(
-        LabelEvent.objects.aggregate(id=Max("lead_id", default=0))["id"],
+        Event.objects.aggregate(id=Max("lead_id", default=0))["id"],
         edits.aggregate(id=Max(Cast("object_id", models.BigIntegerField()), default=0))["id"],
     )
 
@@ -147,8 +154,6 @@ def _load(archive: zipfile.ZipFile, manifest: backup.Manifest) -> None:
     _create_tables(manifest.migrations)
     _fill_tables(archive, manifest)
     call_command("migrate", verbosity=0)
-    # Changes that were waiting take the cursors that they took on the site that was backed up.
-    learner.drain()
     sequences.raise_to(given_out_here)
     sequences.raise_to({Lead._meta.db_table: _highest_lead_in_history()})
     events.skip_lost_cursors()
