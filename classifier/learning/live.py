@@ -49,7 +49,9 @@ _asks_unlabelled = False
 @lru_cache(maxsize=1)
 def _settings_and_weights(stamp: int) -> tuple[Settings, Weights | None]:
     fitted = FittedWeights.objects.order_by("id").last()
-    weights = Weights.from_json(fitted.columns, fitted.weights) if fitted and fitted.weights else None
+    weights = (
+        Weights.from_json(fitted.columns, fitted.weights, fitted.text) if fitted and fitted.weights else None
+    )
     return Settings.objects.first() or Settings(), weights
 
 

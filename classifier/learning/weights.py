@@ -1,6 +1,6 @@
 """Refitting the weights as labels accumulate."""
 
-from dataclasses import asdict, replace
+from dataclasses import replace
 
 import numpy as np
 from django.db import transaction
@@ -11,10 +11,11 @@ from classifier.learning.sample import Sample, labelled_sample, unlabelled_sampl
 from classifier.models import FittedWeights
 from classifier.scoring import fitting, origins
 from classifier.scoring.holding_out import HeldOut, hold_out
-from classifier.scoring.model import MIN_LABELS_FOR_WEIGHTS, Model
+from classifier.scoring.model import Model, has_enough_for_weights
 from classifier.scoring.weights import Weights
 
-_FITS_KEPT = 20
+# An undo at the desk goes back to the fit before.
+_FITS_KEPT = 5
 _UNLABELLED_SCORED = 5000
 
 
@@ -30,9 +31,9 @@ def refit_is_due() -> bool:
     """When a class has grown or shrunk by 2%, or as many changes were learned as a tenth of the labels."""
     with live.current(None) as now:
         real, fake = now.model.counts.leads.tolist()
-    if min(real, fake) < MIN_LABELS_FOR_WEIGHTS:
+    if not has_enough_for_weights([real, fake]):
         return False
-    last = FittedWeights.objects.defer("weights").order_by("id").last()
+    last = FittedWeights.objects.defer("weights", "text").order_by("id").last()
     return (
         last is None
         or last.basis != _basis(now)
@@ -68,7 +69,7 @@ def refit() -> None:
     sample = labelled_sample()
     with live.current(None) as now:
         leads = now.model.counts.leads.tolist()
-        if min(leads) < MIN_LABELS_FOR_WEIGHTS or len(set(sample.fake)) < 2:
+        if not has_enough_for_weights(leads) or len(set(sample.fake)) < 2:
             return
         held = held_out(sample, now)
     weights = fitting.fit(held, now.model.kinds, now.model.base_log_odds).weights
@@ -77,7 +78,8 @@ def refit() -> None:
     with transaction.atomic():
         learner.new_version()
         fitted = FittedWeights.objects.create(
-            weights=weights and {name: value for name, value in asdict(weights).items() if name != "columns"},
+            weights=weights and weights.as_json(),
+            text=weights.text.as_bytes() if weights and weights.text else None,
             columns=now.model.kinds.column_keys,
             model_version=now.version,
             changes_learned=now.state.changes,
@@ -86,6 +88,13 @@ def refit() -> None:
             fake=leads[FAKE],
         )
         FittedWeights.objects.filter(pk__lte=fitted.pk - _FITS_KEPT).delete()
+
+
+def forget() -> None:
+    """Replace every stored fit, since the tokens' weights remember the texts that they were fitted on."""
+    fitted_before = list(FittedWeights.objects.values_list("id", flat=True))
+    refit()
+    FittedWeights.objects.filter(pk__in=fitted_before).delete()
 
 
 def bring_up_to_date() -> None:

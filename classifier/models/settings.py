@@ -86,6 +86,7 @@ class FittedWeights(models.Model):
 
     weights = models.JSONField(null=True)  # None where the flags alone did as well
     columns = models.JSONField()
+    text = models.BinaryField(null=True)  # the tokens' fitted weights
     # The model as it stood, to tell when a new fit is due.
     model_version = models.BigIntegerField()
     changes_learned = models.BigIntegerField()

@@ -14,9 +14,10 @@ from classifier.bayes import FAKE, REAL, Array
 from classifier.evidence.batch import Batch, Facts, Rows, batches
 from classifier.evidence.kinds import FLAG_KIND, Kinds
 from classifier.evidence.kinds.base import Kind
-from classifier.scoring import reposts, shapes
+from classifier.scoring import reposts, shapes, text_weights
 from classifier.scoring.counts import Counts
 from classifier.scoring.giveaways import giveaways
+from classifier.scoring.text_fitting import Slots
 
 # From a class to its labelled leads outside the sample, a page at a time.
 Unsampled = Callable[[int], Iterable[Rows]]
@@ -41,6 +42,9 @@ class HeldOut:
     sent: Array  # for each column of the site's fields
     inputs: shapes.Inputs
     giveaways: frozenset[str]
+    rings: Array  # equal for reposts
+    tokens: tuple[Slots, ...]  # of all the leads, whichever of them `only` has kept
+    text: Array  # by lead and kind: the fitted tokens' push, once they are fitted
 
     @property
     def importance(self) -> Array:
@@ -93,8 +97,8 @@ def _whole_rings(ring: Array) -> Iterator[Array]:
 
 def _features(
     rows: list[Any], ring: Array, fake: Array, copies: Array, counts: Counts, kinds: Kinds, alpha: float
-) -> tuple[Array, Array, shapes.Inputs]:
-    order, features, sent, inputs = [], [], [], []
+) -> Array:
+    order, features = [], []
     for chosen in _whole_rings(ring):
         group = list(batches([rows[index] for index in chosen.tolist()], kinds.region))
         numbered = np.unique(ring[chosen], return_inverse=True)[1]
@@ -109,11 +113,19 @@ def _features(
             )
         order.append(chosen)
         features.append(np.hstack(columns))
-        sent += [kinds.site.sent(batch) for batch in group]
-        inputs += [shapes.inputs(batch, kinds) for batch in group]
-    back = np.concatenate(order).argsort()
-    values = {source: np.concatenate([part[source] for part in inputs])[back] for source in inputs[0]}
-    return np.vstack(features)[back], np.vstack(sent)[back], values
+    return np.vstack(features)[np.concatenate(order).argsort()]
+
+
+def _readings(rows: Rows, kinds: Kinds) -> tuple[Array, Array, shapes.Inputs, tuple[Slots, ...]]:
+    """All that does not depend on the counts: sketches, which fields were sent, their values, and tokens."""
+    sketches, sent, inputs, channels = [], [], [], []
+    for batch in batches(rows, kinds.region):
+        sketches.append(reposts.sketch_of(batch, kinds))
+        sent.append(kinds.site.sent(batch))
+        inputs.append(shapes.inputs(batch, kinds))
+        channels.append([kind.channel(batch) for kind in text_weights.KINDS])
+    values = {source: np.concatenate([part[source] for part in inputs]) for source in inputs[0]}
+    return np.concatenate(sketches), np.vstack(sent), values, tuple(map(Slots.of, zip(*channels)))
 
 
 def _pages_to_search(
@@ -141,7 +153,7 @@ def hold_out(
     """`rows` are a sample, drawn class by class, of the leads in `counts`."""
     leads, size = np.maximum(counts.leads, 1), len(rows)
     stands_for = leads / np.maximum(np.bincount(fake, minlength=2), 1)
-    sketch = reposts.sketches(rows, kinds)
+    sketch, sent, inputs, tokens = _readings(rows, kinds)
     ring = reposts.rings(sketch, fake)
     outside = reposts.outsiders(
         sketch, fake, ring, _pages_to_search(ring, fake, stands_for, unsampled), kinds
@@ -150,7 +162,7 @@ def hold_out(
         (row, key, outside.counts[key] / len(kept)) for key, kept in outside.rows.items() for row in kept
     ]
     all_rings = np.append(ring, [key for _, key, _ in extra]).astype(int)
-    features, sent, inputs = _features(
+    features = _features(
         [*rows, *[row for row, _, _ in extra]],
         all_rings,
         fake[all_rings],
@@ -171,7 +183,10 @@ def hold_out(
         stands_for=represented,
         flag_log_odds=np.log(others[:, FAKE] / others[:, REAL]) + by_flags,
         is_fair=np.ones(size, bool) if is_fair is None else is_fair,
-        sent=sent[:size],
-        inputs={source: values[:size] for source, values in inputs.items()},
+        sent=sent,
+        inputs=inputs,
         giveaways=giveaways([row.fields for row in rows], features[:size], fake, kinds),
+        rings=ring,
+        tokens=tokens,
+        text=np.zeros((size, len(tokens))),
     )

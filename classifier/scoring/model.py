@@ -11,12 +11,17 @@ from classifier.bayes.logistic import probability
 from classifier.evidence.batch import Batch, Rows, batches
 from classifier.evidence.flags import UNKNOWN
 from classifier.evidence.kinds import FLAG_KIND, Kinds
+from classifier.evidence.kinds.base import Kind, TokenPushes
 from classifier.scoring import shapes
 from classifier.scoring.counts import Counts
 from classifier.scoring.weights import Terms, Weights, terms_of
 
-# With fewer labels than this in either class, the flags decide alone.
-MIN_LABELS_FOR_WEIGHTS = 10
+# The flags decide alone until each class has this many labels, or a few each and more in all.
+MIN_LABELS_FOR_WEIGHTS, _FEW_LABELS, _LABELS_IN_ALL = 10, 3, 30
+
+
+def has_enough_for_weights(leads: Array | Sequence[int]) -> bool:
+    return bool(min(leads) >= (_FEW_LABELS if sum(leads) >= _LABELS_IN_ALL else MIN_LABELS_FOR_WEIGHTS))
 
 
 @dataclass(frozen=True)
@@ -48,7 +53,7 @@ class Model:
         self._prior_log_odds = log_odds_of(counts.leads)
         self.can_score = not math.isnan(self._prior_log_odds)
         self.base_log_odds = self._prior_log_odds if base is None else log_odds_of(base)
-        self.weights = weights if counts.leads.min() >= MIN_LABELS_FOR_WEIGHTS else None
+        self.weights = weights if has_enough_for_weights(counts.leads) else None
         self.terms = terms_of(self.weights, kinds)
 
     def features(self, batch: Batch) -> Array:
@@ -68,12 +73,20 @@ class Model:
         else:
             features = self.features(batch)
             by_flags = features[:, flags]
-            pushes = self.terms.pushes(
-                features, shapes.inputs(batch, self.kinds) if self.terms.shapes else {}
-            )
+            inputs = shapes.inputs(batch, self.kinds) if self.terms.shapes else {}
+            text = self.weights.text.pushes(batch) if self.weights.text else None
+            pushes = self.terms.pushes(features, inputs, text)
         flag_sums = by_flags.sum(axis=1)
         p_fake = probability(self.base_log_odds + (pushes.sum(axis=1) if self.weights else flag_sums))
         return p_fake, probability(self._prior_log_odds + flag_sums), pushes
+
+    def token_pushes(self, kind: Kind, batch: Batch) -> TokenPushes | None:
+        """Each token's one push: what its counts say, and its fitted weight. None for other kinds."""
+        coefficients, weights = self.terms.coefficients[self.kinds.place_of(kind)], self.weights
+        found = kind.token_pushes(batch, self.counts.tables[kind.name], coefficients)
+        if found and weights and weights.text:
+            return weights.text.added_to(found, kind, batch, weights.text_coefficient)
+        return found
 
     def _answers(self, batch: Batch) -> Array:
         answers, start = np.full((batch.size, len(self.terms.names)), UNKNOWN), 0

@@ -34,7 +34,7 @@ _OUTSIDERS_KEPT = 4
 _SKETCH = np.dtype([("hashes", np.uint16, _HASHES), ("facts", np.uint32), ("tokens", np.uint32)])
 
 
-def _sketch(batch: Batch, kinds: Kinds) -> Array:
+def sketch_of(batch: Batch, kinds: Kinds) -> Array:
     channel, sketch = WORDS.channel(batch), np.zeros(batch.size, _SKETCH)
     sketch["tokens"] = channel.sizes
     for values in shapes.inputs(batch, kinds).values():
@@ -49,7 +49,7 @@ def _sketch(batch: Batch, kinds: Kinds) -> Array:
 
 
 def sketches(rows: Rows, kinds: Kinds) -> Array:
-    return np.concatenate([_sketch(batch, kinds) for batch in batches(rows, kinds.region)])
+    return np.concatenate([sketch_of(batch, kinds) for batch in batches(rows, kinds.region)])
 
 
 def _candidates(sketch: Array, fake: Array) -> tuple[Array, Array]:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import lru_cache
 from typing import Any
 
@@ -12,24 +12,34 @@ from classifier.bayes import Array
 from classifier.evidence.kinds import Kinds
 from classifier.evidence.kinds.site_fields import term_of
 from classifier.fields import gettext_noop
-from classifier.scoring import shapes
+from classifier.scoring import shapes, text_weights
 from classifier.scoring.shapes import Axis, Shape
+from classifier.scoring.text_weights import TextWeights
 
 CALIBRATION, CALIBRATION_TITLE = "calibration", gettext_noop("Calibration")
 
 
 @dataclass(frozen=True, eq=False)
 class Weights:
-    """log-odds = base rate + offset + sum(coefficient * (feature - centre)) + the shapes' pushes."""
+    """log-odds = base rate + offset + sum(coefficient * (feature - centre)) + the fitted evidence."""
 
     columns: tuple[str, ...]  # the kinds' column keys
     coefficients: tuple[float, ...]
     centres: tuple[float, ...]
     offset: float
     shapes: tuple[Shape, ...] = ()
+    text_coefficient: float = 0.0
+    text: TextWeights | None = None
+
+    def as_json(self) -> dict[str, Any]:
+        """Without the columns and the text's weights, which are stored beside it."""
+        stored = asdict(replace(self, text=None))
+        return {name: value for name, value in stored.items() if name not in ("columns", "text")}
 
     @classmethod
-    def from_json(cls, columns: list[str], stored: Mapping[str, Any]) -> "Weights":
+    def from_json(
+        cls, columns: list[str], stored: Mapping[str, Any], text: bytes | memoryview | None
+    ) -> "Weights":
         found = [
             Shape(
                 tuple(Axis(**axis | {"edges": tuple(axis["edges"])}) for axis in shape["axes"]),
@@ -38,7 +48,15 @@ class Weights:
             )
             for shape in stored.get("shapes", ())
         ]
-        return cls(tuple(columns), stored["coefficients"], stored["centres"], stored["offset"], tuple(found))
+        return cls(
+            tuple(columns),
+            stored["coefficients"],
+            stored["centres"],
+            stored["offset"],
+            tuple(found),
+            stored.get("text_coefficient", 0.0),
+            TextWeights.from_bytes(text) if text else None,
+        )
 
 
 class Terms:
@@ -70,12 +88,16 @@ class Terms:
         pairs = [fitted[key].pop(0) if fitted[key] else [0.0, 0.0] for key in kinds.column_keys]
         self.coefficients, centres = np.array(pairs).T
         self._matrix = self.coefficients[:, None] * (np.array(kinds.columns)[:, None] == np.array(self.names))
+        self._text_places = [self.places[kind.name] for kind in text_weights.KINDS]
+        self._text_coefficient = weights.text_coefficient if weights else 0.0
         self._constant = -centres @ self._matrix
         self._constant[self.places[CALIBRATION]] = weights.offset if weights else 0
 
-    def pushes(self, features: Array, found: shapes.Inputs) -> Array:
-        """By lead and term."""
+    def pushes(self, features: Array, found: shapes.Inputs, text: Array | None) -> Array:
+        """By lead and term. `text` is the fitted tokens' push, by lead and kind."""
         pushes = features @ self._matrix + self._constant
+        if text is not None:
+            pushes[:, self._text_places] += self._text_coefficient * text
         for shape, term in self.shapes:
             pushes[:, self.places[term]] += shape.pushes_on(found)
         return pushes

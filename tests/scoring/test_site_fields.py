@@ -176,3 +176,11 @@ def test_switching_off_or_retyping_a_field_takes_effect_before_the_next_fit(draw
     assert terms(site_field("size", "Renamed", "number"))["fields.Renamed"] > 1
     assert "fields.size" not in terms(site_field("size", "size", "number", learned=False))
     assert "fields.size" not in terms(site_field("size", "size", "category"))
+
+
+@pytest.mark.parametrize("size", range(30, 36))
+def test_leads_that_are_all_alike_within_each_class_can_be_fitted(size):
+    fake = np.arange(size) >= 20
+    rows = rows_of(country=np.where(fake, "XX", "AE"))
+    model = fitted(rows, fake.astype(int), kinds_of(True, country="category"))[0]
+    assert explained(model, country="XX").p_fake > explained(model, country="AE").p_fake

@@ -8,11 +8,10 @@ from xxhash import xxh3_64_intdigest
 from classifier.bayes import Array, multinomial
 from classifier.evidence import gettext_noop
 from classifier.evidence.batch import Batch
-from classifier.evidence.contacts import company_key
 from classifier.evidence.flags import FLAGS
 from classifier.evidence.kinds.base import Entries, Kind, Precedent, without
 from classifier.evidence.kinds.text import TOKEN_ALPHA
-from classifier.evidence.placeholders import is_placeholder, is_placeholder_phone
+from classifier.evidence.placeholders import identifying_key, is_placeholder_phone
 from classifier.evidence.tables import KeyedTable, Table
 
 _SIDES = np.array([1.0, -1.0])
@@ -57,7 +56,7 @@ def _phones(batch: Batch) -> Array:
 
 
 def _companies(batch: Batch) -> Array:
-    return keys_of(["" if is_placeholder(name) else company_key(name) for name in batch.companies])
+    return keys_of(map(identifying_key, batch.companies))
 
 
 FLAG_COMBINATION = RecordKind(
