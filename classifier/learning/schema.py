@@ -9,12 +9,13 @@ from django.db import connection
 
 from classifier import fields
 from classifier.evidence.batch import Facts
-from classifier.models import Lead, event_triggers, sql
+from classifier.models import Lead, event_triggers, sighting_tables, sql
 from classifier.models.derivation import GIVEN
 
 LEARNED = ("label", "label_origin", *Facts._fields)
 LOGGED_VALUES = [f"{side}_{name}" for side in ("old", "new") for name in LEARNED]
 TABLES = tuple(f"derived_{name}" for name in ("state", "stamp", "change", "counts", "unindexed", "search"))
+TABLES += sighting_tables.TABLES
 _SEARCHED = ("id", *fields.names(searched=True), "fields", "submitted_by_id")
 _CONTENT = (*fields.PUBLIC_FIELDS, "fields", "quantity_text")
 _LEADS = "classifier_lead"
@@ -57,7 +58,9 @@ def _tables() -> list[str]:
             "CREATE VIRTUAL TABLE IF NOT EXISTS derived_search"
             " USING fts5(terms, tokenize=ascii, detail=none, columnsize=0)"
         ]
-    return [f"CREATE TABLE IF NOT EXISTS {table}" for table in tables] + search
+    return (
+        [f"CREATE TABLE IF NOT EXISTS {table}" for table in tables] + search + sighting_tables.definitions()
+    )
 
 
 def _differs(old: str, new: str, columns: tuple[str, ...]) -> str:
@@ -88,9 +91,11 @@ def _on_write(event: str, old: str, new: str, source: str) -> list[str]:
     if event == "UPDATE":
         learned += f" AND {_differs(old, new, LEARNED)}"
         searched, lead = _differs(old, new, _SEARCHED), f"coalesce({new}.id, {old}.id)"
+    moved = _differs(old, new, sighting_tables.SOURCES) if event == "UPDATE" else "TRUE"
     return [
         f"INSERT INTO derived_change ({', '.join(LOGGED_VALUES)}) SELECT {values} {source} WHERE {learned}",
         f"INSERT INTO derived_unindexed (lead_id) SELECT {lead} {source} WHERE {searched}",
+        *sighting_tables.on_write(sides[0], sides[1], source, moved),
     ]
 
 
@@ -105,7 +110,8 @@ def _sqlite_triggers() -> dict[str, str]:
         else:
             watched = ", ".join(event_triggers.WATCHED)
             triggers["lead_outcome"] = f"AFTER UPDATE OF {watched} ON {_LEADS} BEGIN {announce}; END"
-            when = f"UPDATE OF {', '.join(dict.fromkeys((*_CONTENT, *LEARNED, *_SEARCHED)))}"
+            columns = dict.fromkeys((*_CONTENT, *LEARNED, *_SEARCHED, *sighting_tables.SOURCES))
+            when = f"UPDATE OF {', '.join(columns)}"
             body.append(
                 f"UPDATE {_LEADS} SET revision = {_next_revision()}, needs_scoring = TRUE"
                 f" WHERE id = NEW.id AND {_differs('OLD', 'NEW', _CONTENT)}"
@@ -142,7 +148,8 @@ def _postgresql_triggers() -> dict[str, str]:
     )
     triggers["lead_truncate"] = (
         f"AFTER TRUNCATE ON {_LEADS}",
-        "UPDATE derived_state SET recounts_due = recounts_due + 1; DELETE FROM derived_search",
+        "UPDATE derived_state SET recounts_due = recounts_due + 1; DELETE FROM derived_search;"
+        f" TRUNCATE {', '.join(sighting_tables.TABLES)}",
     )
     for table, name in _STAMPED.items():
         triggers[table] = (
@@ -187,7 +194,7 @@ def drop_triggers() -> None:
 
 def _rebuild_tables() -> None:
     """Their columns follow the declared fields."""
-    for table in ("derived_change", "derived_unindexed", "derived_search"):
+    for table in ("derived_change", "derived_unindexed", "derived_search", *sighting_tables.TABLES):
         sql.run(f"DROP TABLE IF EXISTS {table}")
     for statement in _tables():
         sql.run(statement)
@@ -209,3 +216,4 @@ def install(new_stamp: int) -> None:
     stamps = dict.fromkeys(_STAMPED.values(), new_stamp) | {"schema": _signature()}
     sql.insert("derived_stamp", ["name", "stamp"], stamps.items())
     sql.run(f"INSERT INTO derived_unindexed (lead_id) SELECT id FROM {_LEADS} ORDER BY id")
+    sighting_tables.queue_all()

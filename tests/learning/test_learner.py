@@ -8,7 +8,7 @@ from django.test.utils import CaptureQueriesContext
 from classifier.learning import learner, live, schema, store, weights
 from classifier.models import LabelAction, LabelEvent, Lead, Settings, sql
 from classifier.scoring.counts import Counts
-from classifier.services.checking import checks
+from classifier.services.checking import activity, checks
 from classifier.services.feed import events
 from classifier.services.jobs import worker
 from classifier.services.review import labels
@@ -46,6 +46,7 @@ def test_a_large_backlog_is_marked_stale_until_the_worker_has_it(example):
 
 
 def test_a_save_and_a_score_never_read_all_leads(trained):
+    activity.catch_up(wholly=True)
     lead = Lead.objects.filter(label="real").first()
     with CaptureQueriesContext(connection) as queries:
         lead.label = "fake"

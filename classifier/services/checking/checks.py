@@ -8,15 +8,19 @@ from typing import Any
 from django.db import IntegrityError, transaction
 from django.utils.translation import gettext as _
 
-from classifier.evidence.batch import Facts
+from classifier.evidence.batch import Batched, Facts
 from classifier.evidence.flags import DERIVED_FROM
 from classifier.learning import live, store
+from classifier.learning.learner import BACKLOG_BOUND
 from classifier.models import Check, LabelAction, Lead
 from classifier.models.lead import derive_flags
 from classifier.scoring.explanation import Explanation, explain, explain_fully
 from classifier.services import Refusal
-from classifier.services.checking import differences, verdicts
+from classifier.services.checking import activity, differences, verdicts
+from classifier.services.checking.activity import table as sightings
 from classifier.services.checking.batching import Batcher
+from classifier.services.metrics import counters
+from classifier.services.rules import hits
 
 
 @dataclass(frozen=True)
@@ -56,11 +60,26 @@ def flag_counts(now: live.Live) -> FlagCounts:
     return FlagCounts(now.model.counts.leads.tolist(), now.model.counts.flags.tolist(), now.model.alpha)
 
 
-def _scored(leads: Sequence[Lead], fully: bool) -> tuple[live.Live, list[Result]]:
-    derive_flags([lead for lead in leads if lead.pk is None])
-    rows = [lead.facts for lead in leads]
-    with live.current() as now:
-        explanations = [explain_fully(now.model, row) for row in rows] if fully else explain(now.model, rows)
+def _read(leads: Sequence[Lead]) -> tuple[Batched, activity.Arrivals | None]:
+    """Leads that are not stored get the activity that they would arrive with. The rest keep theirs."""
+    new = [lead for lead in leads if lead.pk is None]
+    derive_flags(new)
+    kinds = store.poll().kinds
+    rows = Batched([lead.facts for lead in leads], kinds.region)
+    if not new:
+        return rows, None
+    activity.catch_up()
+    arrivals = activity.Arrivals.of(rows, kinds, list(map(sightings.arrival, leads)))
+    rows.set_activity([was.activity if was.pk else now for was, now in zip(leads, arrivals.activity())])
+    return rows, arrivals
+
+
+def _scored(
+    leads: Sequence[Lead], rows: Batched, fully: bool, bound: int = BACKLOG_BOUND
+) -> tuple[live.Live, list[Result]]:
+    facts = list(map(Facts._make, rows))
+    with live.current(bound) as now:
+        explanations = [explain_fully(now.model, row) for row in facts] if fully else explain(now.model, rows)
         table = flag_counts(now)
     decisions = verdicts.decide(
         now, rows, [explanation.p_fake for explanation in explanations], [lead.external_id for lead in leads]
@@ -80,13 +99,13 @@ def _scored(leads: Sequence[Lead], fully: bool) -> tuple[live.Live, list[Result]
             missing_labels=now.fairness.missing,
             picked_labels=now.picked,
         )
-        for lead, row, explanation, decision in zip(leads, rows, explanations, decisions)
+        for lead, row, explanation, decision in zip(leads, facts, explanations, decisions)
     ]
 
 
 def score(leads: Sequence[Lead], fully: bool = False) -> list[Result]:
     """Nothing is stored. `fully` adds what only pages show."""
-    return _scored(leads, fully)[1]
+    return _scored(leads, _read(leads)[0], fully)[1]
 
 
 # For callers outside a transaction, since another thread may do the work.
@@ -119,12 +138,12 @@ def _same_lead(lead: Lead) -> Lead | None:
     return stored
 
 
-def _earlier_check(lead: Lead, submission: str | None, result: Result) -> Check | None:
+def _earlier_check(lead: Lead, submission: str | None) -> Check | None:
     if submission and (check := Check.objects.filter(submission=submission).first()):
         return check
     if stored := _same_lead(lead):
         return stored.checks.order_by("id").first() or Check.objects.create(
-            lead=stored, result=as_json(result)
+            lead=stored, result=as_json(*score([stored], fully=True))
         )
     return None
 
@@ -133,25 +152,35 @@ def submit(
     lead: Lead, user: Any = None, submission: str | None = None, labelled_by: LabelAction | None = None
 ) -> tuple[Check, bool]:
     """Check and store a new lead; sent again, it gets its first check. Also says whether it was new."""
-    now, [result] = _scored([lead], fully=True)
-    if earlier := _earlier_check(lead, submission, result):
+    rows, arrival = _read([lead])
+    assert arrival
+    if earlier := _earlier_check(lead, submission):
         return earlier, False
+    now, [result] = _scored([lead], rows, fully=True)
     try:
         with transaction.atomic():
+            # Scoring takes too long to hold others up for, so it is done again only if one got in between.
+            sightings.hold(arrival.sightings.keys)
+            [lead.activity] = arrival.activity()
+            if lead.activity != result.facts.activity:
+                now, [result] = _scored([lead], Batched([lead.facts], rows.region), fully=True, bound=0)
             if labelled_by:
                 labelled_by.save()
             lead.submitted_by, lead.label_action = user, labelled_by
             lead.save(force_insert=True)
+            sightings.add_lead(lead, arrival.sightings)
             [standing] = verdicts.standings(now, [lead.pk], [result.verdict], [result.explanation.p_fake])
             if lead.label:
                 standing = standing._replace(queue_reason=None, random_share=None)
             # The worker may have been through the open leads since this one was scored.
             is_behind = now.stale or store.poll() != now.state
             Lead.objects.filter(pk=lead.pk).update(**standing._asdict(), needs_scoring=is_behind)
+            hits.record({lead.pk: result.hits})
+            counters.count_verdict(result.verdict, stored=True)
             return Check.objects.create(
                 lead=lead, user=user, submission=submission, result=as_json(result)
             ), True
     except IntegrityError:  # its twin arrived at the same moment
-        if earlier := _earlier_check(lead, submission, result):
+        if earlier := _earlier_check(lead, submission):
             return earlier, False
         raise

@@ -10,7 +10,7 @@ from django.db import connection, transaction
 from django.db.models import Max, Q, QuerySet
 from django.utils import timezone
 
-from classifier.evidence.batch import Facts, Rows
+from classifier.evidence.batch import Batched, Facts, Rows
 from classifier.learning import live
 from classifier.learning.learner import BACKLOG_BOUND
 from classifier.models import Lead, LexiconTerm, QueueReason, Rule, sql
@@ -33,6 +33,7 @@ def score_rows(
 ) -> tuple[live.Live, Scores, list[float | None], list[verdicts.Decision]]:
     """Scores and verdicts without explanations, for many leads at once."""
     with live.current(bound) as now:
+        rows = rows if isinstance(rows, Batched) else Batched(rows, now.model.region)
         scores = now.model.score(rows)
     chances = scores.p_fake.tolist() if now.model.can_score else [None] * len(rows)
     return now, scores, chances, verdicts.decide(now, rows, chances, external_ids or [None] * len(rows))

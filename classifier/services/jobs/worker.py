@@ -12,7 +12,7 @@ from classifier import scratch
 from classifier.learning import examples, learner, live, weights
 from classifier.models import Lead, sql
 from classifier.search import index
-from classifier.services.checking import rescoring
+from classifier.services.checking import activity, rescoring
 from classifier.services.jobs import chores, leases, steps, stored_files
 from classifier.services.reports import model_report, overview
 from classifier.services.rules import editing
@@ -45,6 +45,10 @@ def keep_learning() -> bool:
     return index.index_some()
 
 
+def keep_sighting() -> bool:
+    return not leases.an_import_is_running() and activity.keep_up()
+
+
 def _tidy() -> None:
     stored_files.delete_old_files()
     Session.objects.filter(expire_date__lt=timezone.now()).delete()
@@ -62,7 +66,7 @@ def do_slow_chores() -> bool:
     return False
 
 
-DUTIES = (run_a_job, site_fields.clear_some, keep_learning, do_slow_chores)
+DUTIES = (run_a_job, site_fields.clear_some, keep_sighting, keep_learning, do_slow_chores)
 
 
 def catch_up() -> None:

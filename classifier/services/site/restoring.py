@@ -25,6 +25,7 @@ from django.utils.translation import gettext as _
 from classifier.learning import schema
 from classifier.models import Event, Lead, LexiconTerm, Rule, Token, sequences, sql
 from classifier.services import Refusal
+from classifier.services.checking import activity
 from classifier.services.feed import events
 from classifier.services.site import backup
 
@@ -154,6 +155,7 @@ def _load(archive: zipfile.ZipFile, manifest: backup.Manifest) -> None:
     _create_tables(manifest.migrations)
     _fill_tables(archive, manifest)
     call_command("migrate", verbosity=0)
+    activity.catch_up(wholly=True)
     sequences.raise_to(given_out_here)
     sequences.raise_to({Lead._meta.db_table: _highest_lead_in_history()})
     events.skip_lost_cursors()

@@ -17,7 +17,7 @@ from classifier.files.reading import Chunk, Problem
 from classifier.files.validation import Validated
 from classifier.models import FilePart
 from classifier.scoring.model import MIN_LABELS_FOR_WEIGHTS, Model
-from classifier.services.checking import rescoring
+from classifier.services.checking import activity, rescoring
 from classifier.services.jobs import leases, stored_files
 from classifier.services.jobs.records.files import ScoringOutcome
 from classifier.services.privacy import guesses, masking
@@ -64,7 +64,8 @@ def _by_row(problems: Iterable[Problem], words: Callable[[Problem], str]) -> dic
 def _results(chunk: Chunk, shown: Callable[[Hit], Hit]) -> Iterator[tuple[Any, ...]]:
     """Each row's `RESULT_COLUMNS`."""
     lead_files.derive_missing_flags(chunk)
-    now, scores, chances, decisions = rescoring.score_rows(chunk.facts(), None, chunk.columns["external_id"])
+    rows = activity.as_if_arriving(chunk.facts())
+    now, scores, chances, decisions = rescoring.score_rows(rows, None, chunk.columns["external_id"])
     provisional, why_none = "yes" if now.provisional else "no", _why_no_reasons(now.model)
     by_flags = scores.p_fake_flags.tolist() if now.model.can_score else chances
     faults = _by_row(chunk.problems, lambda problem: f"{problem.column} {problem.cause}".strip())

@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from pathlib import Path
@@ -18,6 +19,7 @@ from classifier.learning import weights
 from classifier.learning.second_process import SecondLearner
 from classifier.models import FilePart, Job, Label, LabelAction, Lead, Origin, sql
 from classifier.services.checking import rescoring
+from classifier.services.checking.activity.history import History
 from classifier.services.jobs import leases, stored_files
 from classifier.services.jobs.records.imports import ImportOptions, ImportOutcome
 from classifier.services.privacy import guesses, suppression
@@ -57,6 +59,15 @@ def _classes_given(validated: Validated, matcher: Matcher) -> set[str]:
     return found
 
 
+def _still_to_store(run: leases.Run, validated: Validated) -> Iterator[tuple[int, Chunk]]:
+    """Each chunk, with the number of rows up to its end."""
+    position = 0
+    for chunk in validated.good_chunks():
+        position += len(chunk.numbers)
+        if position > run.job.rows_stored:
+            yield position, chunk
+
+
 @dataclass(frozen=True)
 class _Importer:
     run: leases.Run
@@ -71,7 +82,7 @@ class _Importer:
     def _keys(self) -> list[str]:
         return [own.key for own in self.merger.matcher.fields if own.key]
 
-    def _rows_to_insert(self, chunk: Chunk) -> dict[str, list[Any]]:
+    def _rows_to_insert(self, chunk: Chunk, history: History) -> dict[str, list[Any]]:
         size, chunk = len(chunk.numbers), replace(chunk, columns=dict(chunk.columns))
         lead_files.derive_missing_flags(chunk)
         columns, adapt = chunk.columns, cache(connection.ops.adapt_datetimefield_value)
@@ -80,6 +91,7 @@ class _Importer:
             "posted_at": list(map(adapt, columns["posted_at"])),
             "fields": list(map(json.dumps, columns["fields"])) if self._keys else [],
             "quantity_text": columns["quantity_text"] if any(columns["quantity_text"]) else [],
+            "activity": history.activity(chunk.numbers) if any(columns["posted_at"]) else [],
             "label_action_id": [label and self.action.pk for label in columns["label"]],
             "label_origin": [label and self.rule.origin for label in columns["label"]],
             "imported_by_id": [self.run.job.pk] * size,
@@ -104,7 +116,25 @@ class _Importer:
             leads = [key for i, key in (matches.leads | repeated).items() if chunk.columns["label"][i]]
             updating.mark_complete(self.run.job, leads)
 
-    def store(self, as_read: Chunk, rows_stored: int) -> None:
+    def _fresh(self, chunk: Chunk, matches: Matches) -> list[int]:
+        """The rows that become new leads."""
+        if self.merger.labels_only:
+            return []
+        placed = {*matches.leads, *matches.exported}
+        return [
+            i for i, number in enumerate(chunk.numbers) if i not in placed and number not in self.repeated
+        ]
+
+    def new_and_dated(self, validated: Validated) -> Iterator[Chunk]:
+        """The rows that are yet to become leads, if the file has dates."""
+        if "posted_at" not in validated.reader.places:
+            return
+        self.run.progress("storing", self.run.job.rows_stored, validated.rows - validated.bad_rows)
+        for _position, as_read in _still_to_store(self.run, validated):
+            chunk = replace(as_read, columns=self.erased.cleaned(as_read.columns)[0])
+            yield chunk.only(self._fresh(chunk, self.merger.matcher.match(chunk)))
+
+    def store(self, as_read: Chunk, rows_stored: int, history: History) -> None:
         columns, erased = self.erased.cleaned(as_read.columns)
         chunk = replace(as_read, columns=columns)
         job, matches = self.run.job, self.merger.matcher.match(chunk)
@@ -112,10 +142,9 @@ class _Importer:
             i: self.repeated[number] for i, number in enumerate(chunk.numbers) if number in self.repeated
         }
         comparison = self.merger.compare(chunk, matches, repeated)
-        placed = {*matches.leads, *matches.exported, *repeated}
-        fresh = [] if self.merger.labels_only else [i for i in range(len(chunk.numbers)) if i not in placed]
+        fresh = self._fresh(chunk, matches)
         new = chunk.only(fresh)
-        values = self._rows_to_insert(new)
+        values = self._rows_to_insert(new, history)
         counts = comparison.remarks + Counter(label or "unlabelled" for label in new.columns["label"])
         counts["added"], counts["erased"] = len(fresh), len(erased)
         counts["known"] = len(chunk.numbers) - len(new.numbers) - len(comparison.differences)
@@ -138,17 +167,14 @@ def settle_model(run: leases.Run) -> None:
 
 
 def _store_all(run: leases.Run, validated: Validated, importer: _Importer) -> None:
-    position = 0
+    history = History(importer.new_and_dated(validated))
     with SecondLearner() as second:
-        for chunk in validated.good_chunks():
-            position += len(chunk.numbers)
-            if position <= run.job.rows_stored:
-                continue
+        for position, chunk in _still_to_store(run, validated):
             run.progress("storing", run.job.rows_stored, validated.rows - validated.bad_rows)
             try:
-                importer.store(chunk, position)
+                importer.store(chunk, position, history)
             except IntegrityError:  # another writer stored one of these ids since they were looked up
-                importer.store(chunk, position)
+                importer.store(chunk, position, history)
             if validated.rows - position >= _ROWS_WORTH_A_SECOND_LEARNER and any(chunk.columns["label"]):
                 second.keep_learning()
 
