@@ -21,11 +21,15 @@ from tests.benchmarks.timing import print_table
 from tests.installation import ROOT, Installation
 
 
-def _ours(train, test):
+def read(path):
+    return pd.read_csv(path, dtype=str, keep_default_na=False)
+
+
+def through_commands(train, test, *options):
     with tempfile.TemporaryDirectory() as folder, Installation(Path(folder)) as site:
-        train.to_csv(site.folder / "train.csv", index=False)
+        train.drop(columns="fold").to_csv(site.folder / "train.csv", index=False)
         test.drop(columns="label").to_csv(site.folder / "test.csv", index=False)
-        site.run("import_leads", "train.csv")
+        site.run("import_leads", "train.csv", *options)
         scores = pd.read_csv(io.StringIO(site.run("score_leads", "test.csv")))
     return {"leadcheck": scores.p_fake.to_numpy(), "Four flags": scores.p_fake_flags.to_numpy()}
 
@@ -55,9 +59,9 @@ def peers(train, test):
 
 
 def _measure(path):
-    table = pd.read_csv(path, dtype=str, keep_default_na=False)
+    table = read(path)
     splits = [(table[table.fold != fold], test) for fold, test in table.groupby("fold")]
-    folds = [_ours(*split) | peers(*split) for split in splits]
+    folds = [through_commands(*split) | peers(*split) for split in splits]
     fake = pd.concat(test for _, test in splits).label.to_numpy() == "fake"
     chances = {name: np.concatenate([fold[name] for fold in folds]) for name in folds[0]}
     losses = {name: metrics.log_loss(found, fake) for name, found in chances.items()}
