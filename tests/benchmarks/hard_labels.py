@@ -28,7 +28,8 @@ from classifier.services.jobs import worker
 from classifier.services.review import queue
 worker.catch_up()
 order = queue.ORDERS["uncertain" if live.status().provisional else "oldest"]
-waiting = [*Lead.objects.in_queue().order_by(*order)[:20], *Lead.objects.filter(label=None).order_by("id")[:40]]
+oldest = Lead.objects.filter(label=None).order_by("id")
+waiting = [*Lead.objects.in_queue().order_by(*order)[:20], *oldest[:40]]
 for lead in list(dict.fromkeys(waiting))[:20]:
     Lead.objects.filter(pk=lead.pk).label_as(lead.external_id[:4], Origin.ASKED)
 worker.catch_up()
