@@ -15,10 +15,15 @@ _WANTS = (
     r"|收购)(?!.{0,4}(?:客户|代理|经销|买家))"
 )
 _ASKS = (
-    r"\b(?:please|pls|kindly) (?:quote|offer|advise|(?:send|share|provide|give)(?: us| me)? (?:\w+ ){0,3}"
-    r"(?:quot|price|offer|catalog|sample))|\byour (?:best|lowest|quot|price|offer|moq|lead time)|\brfq\b"
-    r"|\b(?:can|do) you (?:supply|provide|make|have|offer)|\bsuppliers? (?:must|should)"
-    r"|请.{0,6}报价|求报价|报个价|(?<!欢迎)(?<!来电)询价|的(?:厂家|供应商|工厂).{0,3}(?:联系|报价)|要求"
+    r"\b(?:please|pls|kindly) (?:quote|offer|advise)"
+    r"|\b(?:can|could|do) you (?:supply|provide|make|have|offer)"
+    r"|\b(?:send|share|provide|give)(?: us| me)? (?:\w+ ){0,3}(?:quot|price|offer|catalog|sample)(?!.* you\b)"
+    r"|\byour (?:\w+ )?(?:best|lowest|quot|price|offer|moq|lead time|catalog)|\brfq\b|\bprefer|\blike to know"
+    r"|\b(?:suppliers|vendors|manufacturers) (?:must|should|only|who|with|can|please)"
+    r"|(?:^|[.\n] ?)interested in"
+    r"|\b(?:target price|budget|trial order|(?:a|per) (?:month|year)|monthly)\b|\bany [^.?\n]*\?"
+    r"|请.{0,6}报价|求报价|报个价|(?<!欢迎)(?<!来电)询价|的(?:厂家|供应商|工厂).{0,3}(?:联系|报价)|要求|优先"
+    r"|预算|要货|进货|拿货|想批发|月用量|哪[里家]有|有没有"
 )
 
 ADVERT = Wording(
@@ -34,19 +39,19 @@ ADVERT = Wording(
             " {本|我}{公司|司|厂|们|店}{|长期|专业|常年|大量|主要|现|可}{供应|出售|销售|批发|提供|承接|主营},"
             " {长期|常年|专业|大量|现货|厂家|低价|特价|批量}{供应|出售|批发|承接}, 专业提供, 为您提供",
             unless=r"§(?: you)?(?: with)?(?: the| our| a)? (?:drawing|design|artwork|spec|sample|mou?ld|logo)"
-            r"|§(?:图纸|样品|模具|图样|设计稿)|[能可需要求找].{0,3}§|§的",
+            r"|§ (?:on|in|at|to|through|online)\b|§(?:图纸|样品|模具|图样|设计稿)|[能可需要求找].{0,3}§|§的",
         ),
-        Clue(
-            3, "供应, 出售, 批发, 销售, 转让, 甩卖", near=r"\n[【\[]?§(?![商链部员价方])", unless="§.{0,20}求"
-        ),
+        Clue(3, "供应, 出售, 转让, 甩卖", near=r"\n[【\[]?§(?![商链部员价方])", unless="§.{0,20}求"),
         Clue(
             2, "for sale, on sale, hot sale, hot selling, clearance sale", unless=r"§ (?:in|at|to) (?:our|my)"
         ),
         # The poster says what they are.
         Clue(
             1,
-            "{we are|we're|i am} {a|an|the|one}, our {company|factory} is",
-            near=rf"§.{{0,50}}(?:{_TRADERS})",
+            "{we are|we're|i am} {a|an|the|one|manufacturer|manufacturers|exporter|exporters|supplier"
+            "|suppliers},"
+            " our {company|factory} is",
+            near=rf"§(?: of\b|.{{0,50}}(?:{_TRADERS}))",
         ),
         Clue(
             1,
@@ -54,31 +59,32 @@ ADVERT = Wording(
             " we {manufacture|produce}, {leading|professional} {manufacturer|supplier|exporter|factory},"
             " 专业{生产|制造|从事|定制|加工|代理|办理}, 主营, {源头|实力}{厂家|工厂}, 专注",
         ),
-        # The poster praises the goods.
+        # The poster praises the goods: in words that buyers use too, for their price, and for the service.
         Clue(
             1,
-            "factory {direct|price|prices|outlet}, direct from {|our |the }factory,"
-            " {lowest|unbeatable|cheap} prices,"
-            " competitive prices, wholesale prices, {special|limited time|limited} offer, 0% {off|discount},"
-            " {big|huge} discount, {厂家|工厂}{直销|直供|直发}, 价格{优惠|实惠|低廉|最低|美丽},"
-            " 量大{从优|优惠|价优},"
-            " 物美价廉, 质优价廉, 全网最低, 特价, 促销, 清仓, 批发价, 出厂价",
+            "factory {direct|price|prices|outlet}, direct from {|our |the }factory, {high|top|best} quality,"
+            " {lowest|cheap|competitive|wholesale} {price|prices}, best prices, free {samples|shipping},"
+            " fast {delivery|shipping}, ready {stock|to ship}, {low|no} moq, {厂家|工厂}{直销|直供|直发}",
         ),
         Clue(
             1,
-            "free {samples|shipping|quote|consultation|trial}, {fast|worldwide} {delivery|shipping},"
-            " ship worldwide,"
-            " ready {stock|to ship}, {low|no} moq, years {of experience|experience}, quality guaranteed,"
-            " {oem|odm} {welcome|available|accepted|service}, {规格|型号|品种}齐全, {品质|质量}{保证|保障},"
-            " {现货|库存|货源}充足, 大量现货, 全国{发货|包邮|配送}, 支持定制, 免费{拿样|寄样|样品|打样},"
-            " 一件代发, 诚信经营",
+            "unbeatable, {special|limited time|limited} offer, 0% {off|discount}, {big|huge} discount,"
+            " 价格{优惠|实惠|低廉|最低|美丽}, 量大{从优|优惠|价优}, 物美价廉, 质优价廉, 全网最低, 特价, 清仓",
+        ),
+        Clue(
+            1,
+            "free {quote|consultation|trial}, worldwide {delivery|shipping}, ship worldwide,"
+            " quality guaranteed,"
+            " years {of experience|experience}, {oem|odm} {welcome|available|accepted|service},"
+            " {规格|型号|品种}齐全, {品质|质量}{保证|保障}, {现货|库存|货源}充足, 大量现货,"
+            " 全国{发货|包邮|配送}, 支持定制, 免费{拿样|寄样|样品|打样}, 一件代发, 诚信经营",
         ),
         # The poster asks for custom.
         Clue(
             2,
             "{order|buy|call|shop|inquire|enquire} {now|today}, contact {us|me} {now|today},"
             " place your order,"
-            " {visit|check} our {website|store|shop|site}, your {inquiry|enquiry|inquiries|enquiries|orders},"
+            " your {inquiry|enquiry|inquiries|enquiries|orders},"
             " welcome to {order|inquire|visit|contact|buy}, {inquiries|enquiries|orders} {|are }welcome,"
             " {our|my} {|latest |full |new }{catalog|catalogue|price list|pricelist}, interested buyers,"
             " {looking for|seeking} {buyers|customers|distributors|importers|agents|dealers},"
@@ -87,14 +93,15 @@ ADVERT = Wording(
             " 欢迎{选购|订购|采购|下单|咨询|洽谈|惠顾|订货|询价|垂询|新老|广大|前来},"
             " 欢迎来{电咨询|电洽谈|电订购|厂|图},"
             " 诚招{代理|经销|加盟|全国}, 招商加盟,"
-            " {有需要|有需求|需要}的{老板|朋友|客户|联系|请联系|可以联系}, 如有需要",
+            " {有需要|有需求|需要}的{老板|朋友|客户|联系|请联系|可以联系}",
             unless=r"§ (?:more|any|further|the|a|other)? ?(?:info|detail|drawing|spec|sample|clarif|photo)",
         ),
         Clue(
             1,
-            "{contact|whatsapp|call|message|email} {us|me} for, if you are interested, 咨询热线, 销售热线,"
-            " 订购电话",
+            "{contact|whatsapp|call|message|email} {us|me} for, if you are interested,"
+            " {visit|check} our {website|store|shop|site}, 咨询热线, 销售热线,"
+            " 订购电话, 如有需要",
         ),
     ),
-    against=((3, _WANTS), (2, _ASKS)),
+    against=((3, _WANTS), (3, _ASKS)),
 )

@@ -4,7 +4,7 @@ All of it is written for folded text: lower case, simplified Chinese, ASCII comm
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -23,7 +23,7 @@ def _spelled_out(words: str) -> Iterator[str]:
         yield from _spelled_out(words[: choice.start()] + option + words[choice.end() :])
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Clue:
     """`near` must be found around the words, and `unless` must not. In both, § stands for the words.
 
@@ -56,8 +56,10 @@ class Wording:
     needs: str = ""  # a pattern that must be somewhere in the lead
     against: tuple[tuple[int, str], ...] = ()  # points that a pattern anywhere in the lead takes away
 
-    def shown_by(self, text: str, found: Iterable[tuple[Clue, int, int]]) -> str:
+    def shown_by(self, text: str, found: Sequence[tuple[Clue, int, int]]) -> str:
         """The strongest words of a lead that is of this kind, or else ""."""
+        if sum(clue.points for clue, _start, _end in found) < ENOUGH:
+            return ""
         held: dict[Clue, str] = {}
         for clue, start, end in found:
             if clue not in held and clue.holds(text, start, end):

@@ -11,6 +11,7 @@ from classifier.evidence.folding import IDEOGRAPHS, fold
 from classifier.evidence.wording.clues import Clue, Wording
 
 LONGEST = 120  # a field with more characters has something to say
+_SENSE_ALLOWED = 0.3  # the share of its letters that may look like words
 _ROWS = ("qwertyuiop", "asdfghjkl", "zxcvbnm", "qazwsxedc", "abcdefgh")
 _RUNS = {row[at : at + 3] for row in _ROWS for at in range(len(row) - 2)} | {
     "dsa",
@@ -36,7 +37,7 @@ _FILLER = (
 _IS_A_TRIAL = re.compile(
     rf"(?=.*(?:{_TRIAL}))(?:{_TRIAL}|(?:{_FILLER})(?:(?![a-z])|(?=test))|[\W\d_])++"
 ).fullmatch
-_REPEATS = re.compile(r"(.{1,3}?)\1{2,}.{0,2}|(.{3,4})\2").fullmatch
+_REPEATS = re.compile(r"(.{1,3}?)\1{2,}.{0,2}|([^aeiou]{3,4})\2").fullmatch
 _SPOKEN_PAIRS = re.compile("tch|sch|ght|[tscp]h|ng|ck")
 _UNSPEAKABLE = re.compile(r"[^aeiouy]{5}")
 _HOME_ROW = re.compile("[asdfghjkl]{5,}").fullmatch
@@ -57,13 +58,11 @@ SAYS_SO = Wording(
         Clue(
             3,
             "{this is|it is|it's} {|just |only }a test, {just|only} {a test|testing},"
-            " test {post|message|lead|entry|rfq"
+            " test {post|message|entry|rfq"
             "|submission|inquiry|enquiry}, testing {the|this|your} {form|site|website|platform}",
             near=r"§ ?(?:[.,!;:\n(-]|(?:please|pls|only|from|by|do not|to (?:see|check)"
             r"|of the (?:form|system))\b)",
-            unless=r"\b(?:not|cathodic|probe|multimeter|banana|silicone|clip)\b[^.]{0,20}§"
-            r"|§[^\n]{0,60}(?:order|pcs)"
-            r"|multimeter|probe|banana|cathodic|alligator",
+            unless=r"\bnot\b[^.]{0,20}§|§[^\n]{0,60}(?:order|pcs)",
         ),
         Clue(3, "lorem ipsum, the quick brown fox, not a real {request|inquiry|enquiry|order|lead}"),
         Clue(
@@ -74,7 +73,7 @@ SAYS_SO = Wording(
         Clue(
             3,
             "请忽略, 请勿{回复|报价|理会|联系}, 不用{理会|回复|管}, 勿回, 无需{理会|回复}",
-            near=r"测试(?![仪机台架报设标])[^\n]{0,8}\n?§",
+            near=r"测试(?:信息|数据|内容|询盘|帖|一下|用)?\W{0,3}§",
         ),
         Clue(
             3,
@@ -107,11 +106,14 @@ def is_noise(field: str) -> bool:
     text = fold(field)
     if _IS_A_TRIAL(text):
         return True
-    words = [word for word in _WORDS.findall(text) if not _IS_A_TRIAL(word)]
-    mashed = sum(len(word) for word in words if _is_mashed(word))
+    words = _WORDS.findall(text)
+    spare = _SENSE_ALLOWED * sum(map(len, words))
+    for word in words:
+        if not (_is_mashed(word) or _IS_A_TRIAL(word)) and (spare := spare - len(word)) < 0:
+            return False
     # A model number is letters and digits together, and need not be speakable.
-    is_a_model = len(words) == 1 and bool(re.search(r"\d", text)) and len(words[0]) < 8 and "123" not in text
-    return mashed > 0.7 * sum(map(len, words)) and not is_a_model
+    is_a_model = len(words) == 1 and re.search(r"\d", text) and len(words[0]) < 8 and "123" not in text
+    return any(map(_is_mashed, words)) and not is_a_model
 
 
 def is_noise_post(product: str, details: str) -> bool:

@@ -52,6 +52,12 @@ ADVANCE_FEE = Wording(
         ),
         Clue(
             3,
+            "western union, moneygram, {gift|itunes} {card|cards}",
+            near=r"\b(?:send|pay|transfer)\b[^.;\n]{0,30}\b(?:fee|charge)\b[^.;\n]{0,30}§",
+            unless=_NOT_ASKED + r"|\b(?:we|i)\b[^.;\n]{0,12}(?:send|pay|transfer)",
+        ),
+        Clue(
+            3,
             "fee, fees",
             near=r"\b(?:pay|send|transfer|remit)\b[^.;\n]{0,40}§[^.;\n]{0,40}\b(?:before|first"
             r"|to (?:receive|get|be"
@@ -91,7 +97,7 @@ PHISHING = Wording(
             "password, passwords, credentials, passcode, login details, verification code",
             near=r"(?:\byour (?:[\w/&-]+,? ){0,5}"
             r"|\b(?:e-?mail|mailbox|webmail|account|username|office ?0+|outlook)"
-            r"(?: address| id| login)?(?: and| &|/|,)? ?)§",
+            r"(?: address| id| login)?(?: and| &|/|,)? ?)§|§ (?:of|for|to) your",
             unless=r"§ ?(?:is\b|:|=|lock|protect|manager|reset)"
             r"|(?:\bno|\bnot|\bnever|\bwithout)\b[^.;\n]{0,30}§"
             r"|(?:company|business|export|quality|supplier|factory) §",
@@ -109,7 +115,8 @@ PHISHING = Wording(
             near=r"(?:邮箱|账号|帐号|账户|帐户|用户名|您的|你的|登录|登陆|支付|银行卡|网银"
             r"|短信)[^,。;\n]{0,5}§"
             r"|(?:输入|填写|提供|验证)§[^0a-z:]",
-            unless=r"§ ?(?:[:是为]|[0a-z]{3}|锁|箱|柜|键盘|门|器)|(?:不|无需|无须|免)[^,。;\n]{0,8}§"
+            unless=r"支持.{0,4}§|§ ?(?:[:是为]|[0a-z]{3}|锁|箱|柜|键盘|门|器)"
+            r"|(?:不|无需|无须|免)[^,。;\n]{0,8}§"
             r"|(?:解压|提取|文件)§",
         ),
         Clue(
