@@ -114,7 +114,11 @@ class RuleForm(forms.ModelForm):
 
 
 class BlockForm(forms.Form):
-    """The desk's one step."""
+    """The desk's one step. A button sends "field:value"."""
 
-    field = forms.ChoiceField(choices=[(name, name) for name in ("phone", "domain", "phrase")])
-    value = forms.CharField(max_length=MAX_TEXT_LENGTH)
+    block = forms.RegexField("^(?:phone|domain|phrase):")
+    confirmed = forms.BooleanField(required=False)
+
+    def clean_block(self) -> Condition:
+        field, _colon, value = self.cleaned_data["block"].partition(":")
+        return Condition(field, forms.CharField(max_length=MAX_TEXT_LENGTH).clean(" ".join(value.split())))

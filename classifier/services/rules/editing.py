@@ -13,7 +13,6 @@ from classifier.models import Rule, RuleHit, Settings, sql
 from classifier.services import Refusal
 from classifier.services.rules.conditions import Criterion, Range, criteria
 from classifier.services.rules.matching import Ready, Rulebook, rulebook
-from classifier.services.rules.readings import COMPANY, SITE_FIELD
 
 ONLY_REVIEW = gettext_lazy(
     "A starter rule only sends leads to review. Make a rule of your own to block them."
@@ -31,10 +30,7 @@ def _contradict(one: Criterion, other: Criterion) -> bool:
         return max(one.low, other.low) > min(one.high, other.high)
     if other.negated:
         return one.parts.keys() <= other.parts.keys()
-    # A lead has one company and one value of a field, though a domain or a network may hold another.
-    [first, *_rest], [second, *_rest] = sorted([list(one.parts), list(other.parts)], key=lambda k: len(k[0]))
-    is_single = one.source == COMPANY or one.source.startswith(SITE_FIELD)
-    return is_single and first.lstrip("@") not in second
+    return one.subject.is_single and one.parts.keys().isdisjoint(other.parts)
 
 
 def _checked(rule: Rule, book: Rulebook) -> Ready:

@@ -42,6 +42,7 @@ class Subject:
     read: Callable[[str], keys.Parts] | None = None
     column: Callable[[Readings], Array] | None = None  # NaN where it is not known
     is_yes_or_no: bool = False
+    is_single: bool = False  # a lead has one key at most
     bounds: tuple[float, float] = (0, math.inf)
     vouches: bool = False  # a poster cannot simply type it, so an allow rule may rest on it
 
@@ -58,7 +59,9 @@ def _texts(region: str) -> Iterator[Subject]:
     for kind, title in contacts.items():
         read = partial(keys.of_contacts, kind, region=region)
         yield Subject(kind, title, group, anywhere, CONTACTS, read, vouches=kind == "phone")
-    yield Subject("company", _("Company"), group, _("The whole name."), COMPANY, keys.of_company)
+    yield Subject(
+        "company", _("Company"), group, _("The whole name."), COMPANY, keys.of_company, is_single=True
+    )
 
 
 def _flag(name: str, leads: Readings) -> Array:
@@ -115,7 +118,12 @@ def _site_field(field: Field) -> Subject:
     if field.type == Type.NUMBER:
         return subject(_RANGE, column=lambda leads: leads.site_numbers(name), bounds=(-math.inf, math.inf))
     hint = _SITE_HINTS.get(field.type, _("The whole value."))
-    return subject(hint, read=partial(keys.of_site_value, field), vouches=field.type in (Type.ID, Type.IP))
+    return subject(
+        hint,
+        read=partial(keys.of_site_value, field),
+        is_single=field.type not in (Type.EMAIL, Type.IP),
+        vouches=field.type in (Type.ID, Type.IP),
+    )
 
 
 @lru_cache(maxsize=2)
