@@ -78,7 +78,8 @@ def _places(table: layout.Table, options: Options) -> dict[str, int]:
     guessed = {at: _KNOWN.get(headers.simplified(name)) for at, name in enumerate(names) if at not in chosen}
     # A column that is headed by its public name goes before one that is only likely.
     by_certainty = sorted(guessed, key=lambda at: (names[at].lower() == guessed[at], -at))
-    found = {**{guessed[at]: at for at in by_certainty}, **{target: at for at, target in chosen.items()}}
+    found = {guessed[at]: at for at in by_certainty}
+    found.update((target, at) for at, target in chosen.items())
     if missing := [column for column in _NEEDED if column not in found]:
         message = _("A file of rules needs the columns action, field and value. This one lacks: %(names)s.")
         raise FileError(with_option(message % {"names": ", ".join(missing)}, f"--column NAME={missing[0]}"))

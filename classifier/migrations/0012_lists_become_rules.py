@@ -6,9 +6,9 @@ from django.core.management.color import no_style
 from django.db import migrations
 
 STARTERS = [
-    ("flood", "activity:phone_day", "5 or more"),
-    ("flood", "activity:contact_day", "5 or more"),
-    ("copied_text", "activity:copies_day", "3 or more"),
+    ("flood", "activity:phone_day", "5+"),
+    ("flood", "activity:contact_day", "5+"),
+    ("copied_text", "activity:copies_day", "3+"),
     *[
         (kind, f"wording:{kind}", "yes")
         for kind in ("advert", "advance_fee", "phishing", "test_post", "off_topic")

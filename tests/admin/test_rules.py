@@ -43,7 +43,7 @@ def test_a_fault_is_named(admin, sent, cause):
 
 def test_a_starter_rule_is_edited_but_never_blocks(admin):
     starter = Rule.objects.get(starter="copied_text")
-    url, condition = f"/admin/classifier/rule/{starter.pk}/change/", ("activity:copies_day", "3 or more")
+    url, condition = f"/admin/classifier/rule/{starter.pk}/change/", ("activity:copies_day", "3+")
     assert "only sends leads to review" in admin.post(url, form(condition)).text
     assert admin.post(url, form(condition, action="review", name="Twins")).status_code == 302
     assert Rule.objects.get(pk=starter.pk).title == "Twins"

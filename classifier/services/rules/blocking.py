@@ -35,7 +35,8 @@ class Blocking:
 def block(condition: Condition, lead_id: int, user: Any, is_confirmed: bool) -> Blocking:
     """A rule that would hit a lead labelled real is stored only once that has been confirmed."""
     name = _("Blocked at the desk, from lead %(number)s") % {"number": lead_id}
-    rule = Rule(conditions=[condition], name=name, added_by=user)
+    rule = Rule(name=name, added_by=user)
+    rule.conditions = [condition]
     editing.check(rule)
     tried = trial.try_out(rule)
     if is_confirmed or not tried.real.hit:

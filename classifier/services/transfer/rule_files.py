@@ -63,13 +63,9 @@ def _rule(row: RuleRow, fields: dict[str, str]) -> Rule:
         raise Refusal(message % {"field": row.field})
     if field == "phone":
         values.phone(row.value)  # refuses a number that another system has masked
-    return Rule(
-        action=action,
-        conditions=[Condition(field, row.value)],
-        name=row.name,
-        reason=row.reason,
-        expires_at=row.expires_at,
-    )
+    rule = Rule(action=action, name=row.name, reason=row.reason, expires_at=row.expires_at)
+    rule.conditions = [Condition(field, row.value)]
+    return rule
 
 
 @dataclass(frozen=True)
