@@ -25,6 +25,7 @@ _STAMPED = {
     "classifier_sitefield": "settings",
     "classifier_rule": "rules",
     "classifier_lexiconterm": "lexicon",
+    "classifier_signature": "campaigns",
 }
 _EVENTS = ("INSERT", "UPDATE", "DELETE")
 

@@ -1,4 +1,5 @@
 from classifier.models.api_tokens import Token
+from classifier.models.campaigns import Campaign, Member, Signature
 from classifier.models.events import Event, LabelEvent
 from classifier.models.history import Check, Dispute, LabelAction
 from classifier.models.jobs import Chore, FilePart, Job
@@ -11,6 +12,7 @@ from classifier.models.site_fields import SiteField
 from classifier.models.webhooks import Webhook
 
 __all__ = [
+    "Campaign",
     "Check",
     "Chore",
     "DigestKey",
@@ -26,11 +28,13 @@ __all__ = [
     "LabelEvent",
     "Lead",
     "LexiconTerm",
+    "Member",
     "Origin",
     "QueueReason",
     "Rule",
     "RuleHit",
     "Settings",
+    "Signature",
     "SiteField",
     "Token",
     "Verdict",
