@@ -10,6 +10,7 @@ from classifier.learning.live import Live
 from classifier.learning.sample import draws
 from classifier.models import QueueReason
 from classifier.scoring.thresholds import TOLERANCE
+from classifier.services.campaigns.matching import adjusted
 from classifier.services.rules.hits import Hit as Hit
 from classifier.services.rules.matching import rulebook
 from classifier.services.rules.readings import Readings
@@ -41,7 +42,7 @@ def _hits(
     for batch in batches(rows, live.state.region):
         part = slice(start, start + batch.size)
         found = book.hits(Readings(batch, live.state.kinds.site_fields, chances[part], external_ids[part]))
-        yield from ((start + lead, hits) for lead, hits in found.items())
+        yield from ((start + lead, hits) for lead, hits in adjusted(live.state, batch, found).items())
         start = part.stop
 
 

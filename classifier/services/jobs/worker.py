@@ -12,6 +12,7 @@ from classifier import scratch
 from classifier.learning import examples, learner, live, weights
 from classifier.models import Lead, sql
 from classifier.search import index
+from classifier.services.campaigns import noticing
 from classifier.services.checking import activity, rescoring
 from classifier.services.jobs import chores, leases, steps, stored_files
 from classifier.services.reports import model_report, overview
@@ -66,7 +67,14 @@ def do_slow_chores() -> bool:
     return False
 
 
-DUTIES = (run_a_job, site_fields.clear_some, keep_sighting, keep_learning, do_slow_chores)
+DUTIES = (
+    run_a_job,
+    site_fields.clear_some,
+    keep_sighting,
+    keep_learning,
+    noticing.keep_watch,
+    do_slow_chores,
+)
 
 
 def catch_up() -> None:

@@ -13,11 +13,12 @@ from classifier.evidence.contacts import company_key, contacts_in, contacts_in_p
 from classifier.evidence.folding import fold
 from classifier.evidence.placeholders import is_placeholder
 from classifier.fields import Field
-from classifier.learning import learner
+from classifier.learning import learner, weights
 from classifier.models import Chore, FilePart, Job, Lead, LexiconTerm, Settings, sql
 from classifier.models.site_fields import site_fields
 from classifier.search import index
 from classifier.services import Refusal
+from classifier.services.campaigns import noticing
 from classifier.services.jobs import leases
 from classifier.services.jobs.records.erasure import ErasureOptions, ErasureOutcome, Finding, Place
 from classifier.services.privacy import job_traces, rule_traces, suppression, traces
@@ -111,7 +112,9 @@ def _erase_what_is_derived(run: leases.Run) -> None:
     # Deltas remember keys that were added and taken away again; a recount replaces them all.
     learner.request_recount()
     importing.settle_model(run)
+    weights.forget()
     index.forget_deleted_terms()
+    noticing.forget_what_no_member_has()
     Chore.objects.all().delete()
     scratch.sweep()
 

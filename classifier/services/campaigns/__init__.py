@@ -1,0 +1,1 @@
+"""Floods and campaigns: noticing them, holding what matches, and deciding each as one."""
