@@ -7,6 +7,7 @@ from django.views.decorators.http import require_POST
 
 from classifier.display.overview import OverviewView
 from classifier.forms.site import TermForm
+from classifier.services.campaigns import summaries
 from classifier.services.reports import overview
 from classifier.services.site.roles import Role
 from classifier.services.transfer import lexicon
@@ -15,9 +16,11 @@ from classifier.views.access import needs
 
 @needs(Role.REVIEWER)
 def overview_page(request: HttpRequest) -> HttpResponse:
+    campaigns = {"campaigns": summaries.open_ones()}
     if (latest := overview.latest()) is None:
-        return render(request, "overview.html")
+        return render(request, "overview.html", campaigns)
     context = {
+        **campaigns,
         "overview": latest,
         "view": OverviewView(latest),
         "suggestions": overview.suggested_terms(latest),

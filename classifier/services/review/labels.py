@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from classifier.learning import learner, live
-from classifier.models import FittedWeights, Label, LabelAction, LabelEvent, Lead, Origin, sql
+from classifier.models import Event, FittedWeights, Label, LabelAction, LabelEvent, Lead, Origin, sql
 from classifier.services import Refusal
 from classifier.services.checking import rescoring
 from classifier.services.checking.checks import FlagCounts, flag_counts
@@ -140,6 +140,13 @@ def label_open_lead(
     return _receipt(action, changed, before, reopened=False, left=1 + len(others) - changed)
 
 
+def label_free(ids: Collection[int], label: str, action: LabelAction) -> int:
+    """Within a transaction: label those of a group that have no label and are with no colleague."""
+    free = queue.lock_free(action.user, ids)
+    _save(action, label)
+    return _set_labels(dict.fromkeys(free, label), action, Origin.PICKED)
+
+
 def delete(leads: QuerySet[Lead], user_id: int | None) -> None:
     """Delete leads, so that the label history says who did."""
     with transaction.atomic():
@@ -149,7 +156,7 @@ def delete(leads: QuerySet[Lead], user_id: int | None) -> None:
         doomed.only("id").delete()
 
 
-def _drop_weights_fitted_since(events: list[LabelEvent]) -> None:
+def _drop_weights_fitted_since(events: list[Event]) -> None:
     """If nothing else was learned meanwhile, the earlier weights are right again."""
     if not LabelEvent.objects.filter(pk__gt=max(event.pk for event in events)).exists():
         FittedWeights.objects.filter(model_version__gte=min(event.model_version for event in events)).delete()

@@ -5,25 +5,33 @@ from datetime import timedelta
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Case, Exists, F, OuterRef, Q, Value, When
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from classifier.models import Dispute, Lead, QueueReason, sql
+from classifier.models import Dispute, Lead, Member, QueueReason, sql
 from classifier.services import Refusal
 
 CLAIM_LASTS = timedelta(minutes=10)
 ORDERS = {"oldest": ("id",), "uncertain": ("certainty", "id")}
 COUNT_SHOWN = 1000
+# A doubt must not release a lead that is held because it was edited.
+DOUBTED = Case(
+    When(queue_reason=QueueReason.EDITED, then=F("queue_reason")), default=Value(QueueReason.DISPUTED.value)
+)
 
 
-def _free_for(user: Any) -> Q:
+def free_for(user: Any) -> Q:
     return Q(claimed_until=None) | Q(claimed_until__lt=timezone.now()) | Q(claimed_by=user)
+
+
+def _in_open_campaign() -> Exists:
+    return Exists(Member.objects.filter(lead=OuterRef("pk"), campaign__is_open=True, is_unticked=False))
 
 
 def lock_free(user: Any, ids: Collection[int]) -> list[int]:
     """Within a transaction: lock those of the leads that have no label and are with no colleague."""
-    free = Lead.objects.filter(_free_for(user), label=None).order_by("id").select_for_update()
+    free = Lead.objects.filter(free_for(user), label=None).order_by("id").select_for_update()
     return [
         lead_id
         for chunk in sql.chunks(sorted(ids))
@@ -61,11 +69,14 @@ def deal(
     """The reviewer's hand: what is still theirs of `kept`, then the first free leads, up to `most` in all.
 
     Beyond its first lead, a hand grows to no more than half of what is left, so that a short queue is shared.
+    An open campaign's leads are dealt with it and not alone, but the first of `kept` may be on screen.
     """
-    hand = claim(user, kept)
-    waiting = Lead.objects.in_queue().exclude(pk__in=skipped).order_by(*ORDERS[order])
+    gathered = set(Lead.objects.filter(_in_open_campaign(), pk__in=kept[1:]).values_list("id", flat=True))
+    hand = claim(user, [lead_id for lead_id in kept if lead_id not in gathered])
+    waiting = Lead.objects.in_queue().filter(~_in_open_campaign())
+    waiting = waiting.exclude(pk__in=skipped).order_by(*ORDERS[order])
     while len(hand) < most:
-        others = waiting.filter(_free_for(user)).exclude(pk__in=hand)
+        others = waiting.filter(free_for(user)).exclude(pk__in=hand)
         free = list(others.values_list("id", flat=True)[: 2 * most])
         share = min(most, 1 + (len(hand) + len(free)) // 2)
         if not (wanted := free[: max(share - len(hand), 0)]):
@@ -83,6 +94,6 @@ def size() -> int:
 def dispute(lead: Lead, user: Any, note: str) -> None:
     with transaction.atomic():
         still_open = Lead.objects.filter(pk=lead.pk, label=None)
-        if not still_open.update(queue_reason=QueueReason.DISPUTED, random_share=None):
+        if not still_open.update(queue_reason=DOUBTED, random_share=None):
             raise Refusal(_("This lead already has a label. Ask an admin to change it."))
         Dispute.objects.get_or_create(lead=lead, user=user, verdict=lead.verdict, note=note)

@@ -1,4 +1,5 @@
-// The leads that this reviewer holds, as cards. The first is on screen; the others are loaded behind it.
+// The leads and campaigns that this reviewer holds, as cards.
+// The first is on screen; the others are loaded behind it.
 // A card without an element is waiting for the server.
 
 const numbers = (text) => text.split(" ").filter(Boolean).map(Number);
@@ -7,7 +8,7 @@ const KEPT_FRESH = 2;
 
 function cardOf(element) {
   const { id, revision, related } = element.dataset;
-  return { id: Number(id), revision: Number(revision), related: numbers(related), element };
+  return { id: Number(id) || id, revision: Number(revision), related: numbers(related), element };
 }
 
 function parse(html) {
@@ -18,6 +19,8 @@ function parse(html) {
 
 let cards = [...document.querySelectorAll("#card")].map(cardOf);
 
+// A campaign's id is "c" and its number.
+export const isCampaign = (card) => typeof card.id === "string";
 export const first = () => cards[0];
 export const onScreen = () => (cards[0]?.element ? cards[0] : undefined);
 export const chosenGroup = (card) => card.element.querySelector("[name=group]:checked");
@@ -70,6 +73,8 @@ export function receive(described, dealt, playedSince) {
   cards = kept.filter(Boolean);
   const known = [...described, ...cards].map(({ id }) => id);
   const added = dealt.filter(({ id }) => !known.includes(id)).map(({ html }) => parse(html));
-  cards.push(...added.filter(({ id }) => !playedSince.includes(id)));
+  const fresh = added.filter(({ id }) => !playedSince.includes(id));
+  const behind = [...cards.slice(1), ...fresh];
+  cards = [...cards.slice(0, 1), ...behind.filter(isCampaign), ...behind.filter((card) => !isCampaign(card))];
   playedSince.forEach(outdate);
 }

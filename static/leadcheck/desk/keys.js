@@ -13,8 +13,9 @@ function chooseNextGroup() {
 
 function press(key) {
   const control = document.querySelector(`#desk [data-key="${key}"]`);
+  const hasGroups = document.getElementById("groups");
   if (key === "n") note.focus();
-  else if (GROUP_KEYS.includes(key) && !document.getElementById("groups")) ignored(onScreen() && "noGroup");
+  else if (GROUP_KEYS.includes(key) && !control && !hasGroups) ignored(onScreen() && "noGroup");
   else if (key === "g") chooseNextGroup();
   else if (control?.type !== "radio") control?.click();
   else if (onScreen()) control.checked = !control.checked;

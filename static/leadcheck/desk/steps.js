@@ -8,10 +8,7 @@ const signOut = document.getElementById("sign-out");
 const PATIENCE_MS = 30_000;
 const outbox = [];
 // Steps from before this page have no card.
-const undoable = JSON.parse(document.getElementById("steps").textContent).map(({ key, lead_id }) => ({
-  key,
-  card: { id: lead_id },
-}));
+const undoable = JSON.parse(document.getElementById("steps").textContent).map(({ key, id }) => ({ key, card: { id } }));
 // These keep their turn at U, or it would undo the step before, depending on when the answer came.
 const refused = new Set();
 let isSending = false;
@@ -70,7 +67,7 @@ export async function sync() {
 
 function send(kind, card, fields, isGroup = false) {
   const key = newKey();
-  outbox.push({ key, card, isGroup, body: new URLSearchParams({ ...fields, kind, key }) });
+  outbox.push({ key, card, isGroup, body: new URLSearchParams([...fields, ["kind", kind], ["key", key]]) });
   sync();
   return key;
 }
@@ -83,9 +80,10 @@ export function take(kind, form) {
   form.set("leads", `${card.id}:${card.revision}`);
   form.delete("csrfmiddlewaretoken");
   screen.resetControls(hand.first()?.draft);
-  const key = send(kind, card, Object.fromEntries(form), isGroup);
+  const key = send(kind, card, form, isGroup);
   // A label raises its lead's revision, and so does undoing it.
-  undoable.push({ key, card: { ...card, draft: null, revision: card.revision + (kind === "label" ? 2 : 0) } });
+  const raised = kind === "label" && !hand.isCampaign(card) ? 2 : 0;
+  undoable.push({ key, card: { ...card, draft: null, revision: card.revision + raised } });
 }
 
 export function undo() {
@@ -94,7 +92,7 @@ export function undo() {
   if (hand.first()) hand.first().draft = screen.draft();
   screen.resetControls();
   hand.takeBack({ ...step.card, isStale: true, isOvertaken: false });
-  send("undo", step.card, { step: step.key });
+  send("undo", step.card, [["step", step.key]]);
 }
 
 export function start() {
