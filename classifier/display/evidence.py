@@ -7,10 +7,11 @@ from django.utils.translation import gettext as _
 from classifier.display import phrases, shortened
 from classifier.evidence.activity import FIGURES
 from classifier.evidence.flags import FLAG_TITLES
+from classifier.evidence.kinds import sizes
 from classifier.evidence.kinds.base import Condition, Precedent
 from classifier.fields import BY_NAME
 
-_FIXED_TITLES = {*FLAG_TITLES.values(), BY_NAME["quantity"].title, *FIGURES.values()}
+_FIXED_TITLES = {*FLAG_TITLES.values(), BY_NAME["quantity"].title, *sizes.NAMES, *FIGURES.values()}
 
 
 def _field(name: str) -> str:
@@ -31,11 +32,19 @@ def _whole_numbers(condition: Condition) -> str:
     return str(low) if condition.high == low + 1 else f"{low}–{int(condition.high) - 1}"
 
 
+def _figure(number: float | None) -> str:
+    """
+    >>> _figure(2e6), _figure(1 / 3)
+    ('2,000,000', '0.333333')
+    """
+    return f"{float(f'{number or 0:.6g}'):,.15g}"
+
+
 def _condition(condition: Condition) -> str:
     parts = {
         "what": _field(condition.field),
-        "low": f"{condition.low or 0:,.6g}",
-        "high": f"{condition.high or 0:,.6g}",
+        "low": _figure(condition.low),
+        "high": _figure(condition.high),
     }
     if condition.over:
         parts["what"] = f"({parts['what']} + 1) ÷ ({_field(condition.over)} + 1)"

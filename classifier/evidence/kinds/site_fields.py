@@ -13,6 +13,7 @@ from classifier.bayes import FAKE, REAL, Array
 from classifier.evidence import site_values
 from classifier.evidence.batch import Batch
 from classifier.evidence.kinds.base import Condition, Entries, Kind, Precedent, without
+from classifier.evidence.ranges import telling_range
 from classifier.evidence.site_values import SiteValues, field_key
 from classifier.evidence.tables import KeyedTable, Table
 from classifier.fields import Field, Type, gettext_noop
@@ -125,24 +126,16 @@ class SiteRecords(Kind):
         return np.log(lifts[..., FAKE] / lifts[..., REAL]).T
 
     def _telling_range(self, place: int, table: Table, number: float, push: float) -> tuple[Array, Condition]:
-        """Of the ranges that hold the number, the one whose counts best show the way that it pushes."""
         name, salt = self.aspects[place].field.name, int(self._salts[place])
         assert isinstance(table, KeyedTable)
         keys, counts = table.between(salt + site_values.FIRST_FINE_BIN, salt + site_values.LAST_FINE_BIN)
         edges, here = site_values.ranges_around(keys - salt, counts.sum(axis=1), number)
         running = np.concatenate([[[0, 0]], counts.cumsum(axis=0)])[(keys - salt).searchsorted(edges)]
-        inside = running[None, here:] - running[:here, None]
-        shares = inside / np.maximum(table.get(self._totals)[place], 1)
-        # The gap between the classes' shares, on a scale on which rare and common ranges are equally sure.
-        gaps = np.diff(np.arcsin(np.sqrt(shares)))[..., 0] * np.sign(push)
-        gaps[0] += 0.1 * np.abs(gaps[0])  # "under 5" reads better than "from 2 to under 5"
-        gaps[1:, -1] += 0.1 * np.abs(gaps[1:, -1])
-        low, high = np.unravel_index(gaps.argmax(), gaps.shape)
+        low, high = telling_range(running, here, table.get(self._totals)[place], push)
         start, end = (
-            site_values.start_of(int(edges[at])) if 0 < at < len(edges) - 1 else None
-            for at in (low, here + high)
+            site_values.start_of(int(edges[at])) if 0 < at < len(edges) - 1 else None for at in (low, high)
         )
-        return inside[low, high], Condition(name, None, start, end)
+        return running[high] - running[low], Condition(name, None, start, end)
 
     def precedents(self, batch: Batch, table: Table, pushes: Mapping[str, float]) -> dict[str, Precedent]:
         found: dict[str, Precedent] = {}
