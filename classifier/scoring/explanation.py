@@ -5,15 +5,18 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from classifier.bayes import multinomial
+from classifier.evidence import clauses
 from classifier.evidence.batch import Batch, Facts, Rows, batches
-from classifier.evidence.flags import FLAGS
-from classifier.evidence.kinds.base import Kind, Precedent, TokenPushes
+from classifier.evidence.kinds import REASONS
+from classifier.evidence.kinds.base import Precedent
 from classifier.evidence.kinds.text import WORDS
 from classifier.scoring.model import Model
+from classifier.scoring.quoting import phrase_pushes
+from classifier.scoring.what_ifs import WhatIf, what_ifs
 
 _WORDS_SHOWN = 8
 _CANDIDATES = 3 * _WORDS_SHOWN
-_FAINTEST_MARK = 0.02
+FAINTEST_MARK = 0.02
 _MARKED_FIELDS = ("product", "details")  # as `Batch.text` has them
 
 
@@ -29,19 +32,12 @@ class Word:  # not frozen: that would treble the time to make one
 
 @dataclass(frozen=True)
 class Mark:
-    """A stretch of the text as it was typed, and its push."""
+    """A phrase and its push. It holds places and no text, so masking a lead masks its quotes."""
 
     field: str
     start: int
     end: int
     push: float
-
-
-@dataclass(frozen=True)
-class WhatIf:
-    flag: str
-    value: bool
-    p_fake: float
 
 
 @dataclass(frozen=True)
@@ -60,14 +56,9 @@ class Explanation:
     titles: dict[str, tuple[str, ...]] = field(default_factory=dict)
 
 
-def _token_pushes(model: Model, kind: Kind, batch: Batch) -> TokenPushes | None:
-    weights = model.terms.coefficients[model.kinds.place_of(kind)]
-    return kind.token_pushes(batch, model.counts.tables[kind.name], weights)
-
-
 def _strongest_words(model: Model, batch: Batch) -> list[tuple[Word, ...]]:
     """No two overlap, and a pair goes before its equally strong halves: 厂家 rather than 厂 and 家."""
-    if not (model.weights and (found_tokens := _token_pushes(model, WORDS, batch))):
+    if not (model.weights and (found_tokens := model.token_pushes(WORDS, batch))):
         return [()] * batch.size
     tokens, pushes, counts = found_tokens
     leads, table = tokens.fields >> 1, model.counts.tables[WORDS.name]
@@ -110,31 +101,21 @@ def explain(model: Model, rows: Rows) -> list[Explanation]:
     return [found for batch in batches(rows, model.region) for found in _explain_batch(model, batch)]
 
 
-def _marks(model: Model, batch: Batch) -> tuple[Mark, ...]:
-    """Spread each token's push over its characters, then gather them by word."""
-    text, units = batch.text, batch.text.units
-    steps = np.zeros(len(text.codes) + 1)
-    for kind in model.kinds.counted:
-        if found := _token_pushes(model, kind, batch):
-            tokens, pushes, _ = found
-            np.add.at(steps, tokens.starts, pushes / (tokens.ends - tokens.starts))
-            np.add.at(steps, tokens.ends, -pushes / (tokens.ends - tokens.starts))
-    running = steps.cumsum().cumsum()
-    pushes = running[units.ends - 1] - running[units.starts - 1]
-    offsets = text.raw_breaks[units.fields] + 1
-    starts, ends = text.origins[units.starts] - offsets, text.origins[units.ends - 1] + 1 - offsets
-    faintest = max(_FAINTEST_MARK, np.abs(pushes).max(initial=0) / 6)
-    return tuple(
-        Mark(_MARKED_FIELDS[place], start, end, round(push, 3))
-        for place, start, end, push in zip(*[part.tolist() for part in (units.fields, starts, ends, pushes)])
-        if abs(push) >= faintest
-    )
-
-
-def _what_ifs(model: Model, facts: Facts) -> tuple[WhatIf, ...]:
-    others = [(flag, value) for flag in FLAGS for value in (True, False) if getattr(facts, flag) != value]
-    rows = [facts._replace(**{flag: value}) for flag, value in others]
-    return tuple(WhatIf(*other, p_fake) for other, p_fake in zip(others, model.score(rows).p_fake.tolist()))
+def _marks(model: Model, batch: Batch, side: float) -> tuple[Mark, ...]:
+    """The phrases that stand out, and however faint, the one that leans furthest to the text's side."""
+    text, (phrases, pushes) = batch.text, phrase_pushes(model, batch)
+    if not len(pushes):
+        return ()
+    chosen = np.abs(pushes) >= max(FAINTEST_MARK, np.abs(pushes).max() / 6)
+    chosen[(pushes * side).argmax()] = True
+    marks = []
+    for place, push, start, end in zip(
+        phrases.fields[chosen].tolist(), pushes[chosen].tolist(), *phrases.typed_spans(text, chosen)
+    ):
+        phrase = clauses.trimmed(text.typed[start:end])
+        start = text.typed.index(phrase, start) - int(text.raw_breaks[place]) - 1
+        marks.append(Mark(_MARKED_FIELDS[place], start, start + len(phrase), round(push, 3)))
+    return tuple(marks)
 
 
 def explain_fully(model: Model, facts: Facts) -> Explanation:
@@ -149,11 +130,12 @@ def explain_fully(model: Model, facts: Facts) -> Explanation:
     for shape, term in terms.shapes:
         if term in explanation.terms and len(shape.sources) > 1:
             precedents[term] = shape.precedent(batch, model.kinds)
+    side = sum(push for term, push in explanation.terms.items() if term in REASONS)
     return replace(
         explanation,
         precedents={term: found for term, found in precedents.items() if term in explanation.terms},
-        marks=_marks(model, batch) if model.weights else (),
-        what_ifs=_what_ifs(model, facts),
+        marks=_marks(model, batch, side) if side else (),
+        what_ifs=what_ifs(model, facts, explanation.terms),
         titles={
             t: (terms.titles[t], *names) for t, names in terms.title_names.items() if t in explanation.terms
         },

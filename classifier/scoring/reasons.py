@@ -9,6 +9,11 @@ from classifier.evidence.kinds import REASONS
 from classifier.scoring.weights import CALIBRATION
 
 _FAINTEST = 0.05
+_LONGEST_QUOTE = 60
+
+
+def quoted(text: str) -> str:
+    return f"“{text}”" if len(text) <= _LONGEST_QUOTE else f"“{text[: _LONGEST_QUOTE - 1]}…”"
 
 
 def strongest(terms: Sequence[str], pushes: Array, most: int) -> tuple[Array, Array]:

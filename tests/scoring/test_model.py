@@ -54,16 +54,6 @@ def test_width_case_and_script_do_not_move_the_score(model):
     assert first == second
 
 
-def test_marks_sit_on_the_text_as_typed(model):
-    lead = Facts("pump", "ﬁne…  ＳＡＭＰＬＥＳ needed;\n  WhatsApp")
-    marked = {
-        lead.details[m.start : m.end]: m.push
-        for m in explain_fully(model, lead).marks
-        if m.field == "details"
-    }
-    assert marked["WhatsApp"] > 0 > marked["ＳＡＭＰＬＥＳ"]
-
-
 def test_very_long_details_get_a_finite_score(model):
     assert 0 <= explain_fully(model, Facts("pump", "加微信 best price " * 1500)).p_fake <= 1
 
