@@ -10,11 +10,11 @@ from django.utils import timezone
 
 from classifier.bayes import FAKE, LABELS, REAL, Array, categorical, metrics
 from classifier.bayes.logistic import probability
-from classifier.evidence.batch import Facts, batches
+from classifier.evidence.batch import Facts
 from classifier.evidence.flags import FLAGS
-from classifier.evidence.kinds.text import WORDS
 from classifier.learning import live, weights
 from classifier.learning.sample import Sample, labelled_sample
+from classifier.learning.telling_phrases import telling_phrases
 from classifier.scoring import fitting, report
 from classifier.scoring.counts import Counts, changes_for
 from classifier.scoring.holding_out import HeldOut, hold_out
@@ -26,7 +26,6 @@ _STRONGLY_RELATED = 0.5
 _EARLIER_SHARE = 0.7
 _LISTED = 15
 _FLATTERING = 1.15
-_LEADS_READ_FOR_WORDS = 4000
 
 
 def _quality(chances: Array, by_flags: Array, fake: Array, weights: Array) -> report.Quality:
@@ -86,31 +85,6 @@ def _cautions(leads: pd.DataFrame, model: Model) -> list[report.Caution]:
         for a, b in combinations(FLAGS, 2)
         if abs(within[a][b]) >= _STRONGLY_RELATED
     ]
-
-
-def _telling_words(sample: Sample, model: Model) -> tuple[list[report.TellingWord], list[report.TellingWord]]:
-    """Hashed counts cannot name their words, so the names come from reading some of the leads."""
-    step = len(sample.rows) // _LEADS_READ_FOR_WORDS + 1
-    rows, ids, table = sample.rows[::step], sample.ids[::step], model.counts.tables[WORDS.name]
-    words: dict[str, tuple[float, report.TellingWord]] = {}
-    for batch in batches(rows, model.region):
-        tokens = batch.text.words
-        buckets, firsts = np.unique(WORDS.buckets(tokens), return_index=True)
-        counts = table.get(buckets)
-        # The log-ratio over its standard error, so that a word met twice does not lead the list.
-        strength = (
-            WORDS.ratios(table, counts) / np.sqrt((1 / (counts + 0.5)).sum(axis=1)) * (counts.sum(axis=1) > 2)
-        )
-        order = strength.argsort()
-        for at in (*order[: 8 * _LISTED], *order[-8 * _LISTED :]):
-            text = batch.text.string[tokens.starts[firsts[at]] : tokens.ends[firsts[at]]]
-            if len(text) > 1 and text.replace(" ", "").isalpha():
-                lead_id = ids[tokens.fields[firsts[at]] >> 1]
-                real, fake = counts[at].tolist()
-                words[text] = strength[at], report.TellingWord(text, real, fake, lead_id)
-        ids = ids[batch.size :]
-    ranked = sorted(words.values(), key=lambda pair: pair[0])
-    return [w for s, w in ranked[::-1][:_LISTED] if s > 0], [w for s, w in ranked[:_LISTED] if s < 0]
 
 
 def _suspects(leads: pd.DataFrame) -> list[report.Suspect]:
@@ -192,7 +166,7 @@ def evaluate() -> report.Report | None:
         if not model.can_score or len(set(sample.fake)) < 2:
             return None
         held = weights.held_out(sample, now)
-        labels, (fake_words, real_words) = model.counts.leads.tolist(), _telling_words(sample, model)
+        labels, (fake_words, real_words) = model.counts.leads.tolist(), telling_phrases(sample, model)
     fitted = fitting.fit(held, model.kinds, model.base_log_odds)
     everyone = pd.DataFrame(
         map(attrgetter(*FLAGS), sample.rows), sample.ids, list(FLAGS), dtype=float

@@ -46,6 +46,8 @@ class Caution:
 
 @dataclass(frozen=True)
 class TellingWord:
+    """A phrase as one lead typed it, with contacts masked, and how many of the leads read have it."""
+
     text: str
     real: int
     fake: int
