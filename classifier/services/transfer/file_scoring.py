@@ -73,7 +73,7 @@ def _results(chunk: Chunk, shown: Callable[[Hit], Hit]) -> Iterator[tuple[Any, .
         chunk.notes, lambda note: _("Scored without %(column)s “%(value)s”: %(cause)s") % note._asdict()
     )
     for number, decision, p_fake, p_flags, reasons in zip(
-        chunk.numbers, decisions, chances, by_flags, reason_texts.reasons(scores)
+        chunk.numbers, decisions, chances, by_flags, reason_texts.reasons(scores, rows, now.model.kinds)
     ):
         if number in faults:
             yield "", "", None, None, faults[number], ""
