@@ -1,5 +1,7 @@
+from classifier.models.alerts import Alert, AlertChannel, AlertLimits
 from classifier.models.api_tokens import Token
 from classifier.models.campaigns import Campaign, Member, Signature
+from classifier.models.costs import Costs
 from classifier.models.events import Event, LabelEvent
 from classifier.models.history import Check, Dispute, LabelAction
 from classifier.models.jobs import Chore, FilePart, Job
@@ -12,9 +14,13 @@ from classifier.models.site_fields import SiteField
 from classifier.models.webhooks import Webhook
 
 __all__ = [
+    "Alert",
+    "AlertChannel",
+    "AlertLimits",
     "Campaign",
     "Check",
     "Chore",
+    "Costs",
     "DigestKey",
     "Dispute",
     "ErasedContact",
