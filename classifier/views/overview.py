@@ -16,11 +16,11 @@ from classifier.views.access import needs
 
 @needs(Role.REVIEWER)
 def overview_page(request: HttpRequest) -> HttpResponse:
-    campaigns = {"campaigns": summaries.open_ones()}
+    urgent = {"alerts": list(map(wording.notice, watching.shown())), "campaigns": summaries.open_ones()}
     if (latest := overview.latest()) is None:
-        return render(request, "overview.html", campaigns)
+        return render(request, "overview.html", urgent)
     context = {
-        **campaigns,
+        **urgent,
         "overview": latest,
         "view": OverviewView(latest),
         "suggestions": overview.suggested_terms(latest),

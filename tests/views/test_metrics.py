@@ -7,7 +7,7 @@ from django.utils import timezone
 from prometheus_client.parser import text_string_to_metric_families
 
 from classifier.learning import learner
-from classifier.models import Lead, Token
+from classifier.models import Alert, Lead, Token, Webhook
 from classifier.services.site import api_tokens
 
 
@@ -56,3 +56,25 @@ def test_the_queue_and_the_learner(scrape):
     assert found[("leadcheck_queue_leads",)] == found[("leadcheck_learner_backlog_changes",)] == 1
     assert found[("leadcheck_queue_oldest_seconds",)] == pytest.approx(3600, abs=60)
     assert 0 < found[("leadcheck_learner_lag_seconds",)] < 60
+
+
+def test_verdicts_count_once_and_not_for_a_lead_sent_again(scrape, api):
+    before = scrape()
+    for _ in range(2):
+        api("post", "/leads", {"product": "pump", "external_id": "a"})
+    given = scrape() - before
+    assert given["leadcheck_verdicts_total", "true", "review"] == 1
+
+
+def test_webhooks_go_by_id_and_alerts_by_kind(scrape):
+    hook = str(Webhook.objects.create(url="http://127.0.0.1/hush", failures=4).pk)
+    Alert.objects.create(kind="webhook")
+    Lead.objects.create(product="pump", label="fake")
+    found = scrape()
+    assert (found["leadcheck_webhook_backlog_events", hook], found["leadcheck_webhook_failures", hook]) == (
+        1,
+        4,
+    )
+    assert 0 < found["leadcheck_webhook_lag_seconds", hook] < 60
+    assert found["leadcheck_alerts", "webhook"] == 1
+    assert "hush" not in str(list(found))

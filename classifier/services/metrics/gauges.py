@@ -1,14 +1,16 @@
 """How the site stands now, read from the database, and so the same from every server."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from datetime import UTC, datetime
+from typing import Any
 
 from django.utils import timezone
 from prometheus_client import generate_latest
 from prometheus_client.core import GaugeMetricFamily, Metric
 
 from classifier.learning import store
-from classifier.models import Lead, sql
+from classifier.models import Alert, Lead, Webhook, sql
+from classifier.services.alerts import watching
 from classifier.services.metrics import counters
 from classifier.services.reports import waiting
 
@@ -46,11 +48,36 @@ def _learner() -> Iterator[Metric]:
     yield _gauge("model_version", "The model's version.", store.poll().version)
 
 
+def _by(label: str, name: str, meaning: str, values: Mapping[Any, float]) -> Metric:
+    family = GaugeMetricFamily(f"leadcheck_{name}", meaning, labels=[label])
+    for key, value in values.items():
+        family.add_metric([str(key)], value)
+    return family
+
+
+def _webhooks() -> Iterator[Metric]:
+    """By id, since an address may hold a key."""
+    events, lags, failures = {}, {}, {}
+    for hook in Webhook.objects.filter(is_on=True).order_by("id"):
+        backlog = hook.backlog()
+        events[hook.pk], lags[hook.pk], failures[hook.pk] = backlog.events, backlog.seconds, hook.failures
+    yield _by("webhook", "webhook_backlog_events", "Events not yet delivered.", events)
+    yield _by("webhook", "webhook_lag_seconds", "Age of the oldest of them.", lags)
+    yield _by("webhook", "webhook_failures", "Failed attempts in a row.", failures)
+
+
+def _alerts() -> Metric:
+    kinds = list(watching.standing().values_list("kind", flat=True))
+    return _by("kind", "alerts", "Alerts that stand.", {kind: kinds.count(kind) for kind in Alert.Kind})
+
+
 class _Site:
     def collect(self) -> Iterator[Metric]:
         yield from counters.collected()
         yield from _queue()
         yield from _learner()
+        yield from _webhooks()
+        yield _alerts()
 
 
 def exposition() -> bytes:

@@ -1,0 +1,1 @@
+"""Alerts: what raises them, how they read, and where they go."""
