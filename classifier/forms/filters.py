@@ -19,7 +19,7 @@ def _choice(label: Any, choices: list[Any]) -> forms.ChoiceField:
     return forms.ChoiceField(label=label, choices=[("", _("Any")), *choices], required=False)
 
 
-def _day(label: Any) -> forms.DateField:
+def day_field(label: Any) -> forms.DateField:
     limits = [MinValueValidator(date(1970, 1, 1)), MaxValueValidator(date(2099, 12, 31))]
     return forms.DateField(
         label=label, required=False, validators=limits, widget=forms.DateInput({"type": "date"})
@@ -48,8 +48,8 @@ class FilterForm(forms.Form):
         ],
     )
     reason = _choice(_("Reason"), LabelAction.Reason.choices)
-    since = _day(_("From"))
-    until = _day(_("Until"))
+    since = day_field(_("From"))
+    until = day_field(_("Until"))
     imported_by = forms.IntegerField(required=False, min_value=1, max_value=MAX_ID, widget=forms.HiddenInput)
     before = forms.IntegerField(required=False, min_value=1, max_value=MAX_ID)
 

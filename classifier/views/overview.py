@@ -7,6 +7,7 @@ from django.views.decorators.http import require_POST
 
 from classifier.display.overview import OverviewView
 from classifier.forms.site import TermForm
+from classifier.services.alerts import watching, wording
 from classifier.services.campaigns import summaries
 from classifier.services.reports import overview
 from classifier.services.site.roles import Role

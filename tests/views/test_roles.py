@@ -15,8 +15,8 @@ LEAST_ROLE = {
     Role.OPERATOR: "check result leads export lead dispute model thresholds files job preview answer download"
     " password_change password_change_done",
     Role.REVIEWER: "review review_steps review_label review_skip review_undo"
-    " overview add_term export_lexicon",
-    Role.ADMIN: "undo_import erase remove_examples",
+    " overview report dismiss_alert add_term export_lexicon",
+    Role.ADMIN: "undo_import erase remove_examples review_block review_unblock",
 }
 NEEDS = {name: role for role, names in LEAST_ROLE.items() for name in names.split()}
 
@@ -44,6 +44,8 @@ def test_every_page(example, sign_in, role):
         "kind": "csv",
         "role": "result",
         "key": "x",
+        "alert_id": 1,
+        "rule_id": 1,
     }
     pages = {pattern.name: pattern for namespace, pattern in patterns(get_resolver()) if not namespace}
     assert set(pages) == set(NEEDS)
@@ -51,7 +53,7 @@ def test_every_page(example, sign_in, role):
         url = reverse(name, kwargs={key: values[key] for key in pages[name].pattern.regex.groupindex})
         for method in ("get", "post"):
             response = getattr(client, method)(url)
-            needed = Role.ADMIN if (name, method) == ("thresholds", "post") else NEEDS[name]
+            needed = Role.ADMIN if name in ("thresholds", "report") and method == "post" else NEEDS[name]
             sent_to_sign_in = response.get("Location", "").startswith("/sign-in/?next=")
             assert (sent_to_sign_in or response.status_code == 403) == (role < needed), (name, method)
             assert response.status_code != 404 or name == "setup"

@@ -12,10 +12,11 @@ from classifier import scratch
 from classifier.learning import examples, learner, live, weights
 from classifier.models import Lead, sql
 from classifier.search import index
+from classifier.services.alerts import watching
 from classifier.services.campaigns import noticing
 from classifier.services.checking import activity, rescoring
 from classifier.services.jobs import chores, leases, steps, stored_files
-from classifier.services.reports import model_report, overview
+from classifier.services.reports import model_report, overview, period_requests
 from classifier.services.rules import editing
 from classifier.services.site import site_fields
 
@@ -52,6 +53,7 @@ def keep_sighting() -> bool:
 
 def _tidy() -> None:
     stored_files.delete_old_files()
+    period_requests.forget_old_answers()
     Session.objects.filter(expire_date__lt=timezone.now()).delete()
 
 
@@ -75,6 +77,8 @@ DUTIES = (
     noticing.keep_watch,
     do_slow_chores,
 )
+# These only look at what the others have done, so `catch_up` leaves them to the end.
+_OBSERVERS = (period_requests.answer_those_waiting, watching.keep_watch)
 
 
 def catch_up() -> None:
@@ -87,7 +91,9 @@ def catch_up() -> None:
                 pass
         rescoring.score_new_leads()
         if before == (rescoring.basis(), sql.stamp("lexicon")):
-            return
+            break
+    period_requests.answer_those_waiting()
+    watching.catch_up()
 
 
 def _keep_doing(duty: Callable[[], bool], stop: threading.Event) -> None:
@@ -103,6 +109,6 @@ def _keep_doing(duty: Callable[[], bool], stop: threading.Event) -> None:
 
 def run_until(stop: threading.Event) -> None:
     """Each duty has a thread, so that a long one holds up no other. All are safe to cut off."""
-    for duty in DUTIES:
+    for duty in (*DUTIES, *_OBSERVERS):
         threading.Thread(target=_keep_doing, args=(duty, stop), daemon=True).start()
     stop.wait()
