@@ -12,6 +12,7 @@ from ninja.errors import AuthenticationError, HttpError, ValidationError
 from classifier.api.parsing import MAX_VALUES, BoundedParser, TooManyValues
 from classifier.api.schemas import MAX_BATCH
 from classifier.services.checking.checks import DifferentContent
+from classifier.services.checking.edits import NothingToCheck
 from classifier.services.feed.events import LostCursor
 from classifier.services.review.labels import Conflict
 
@@ -45,12 +46,15 @@ def _explain(request: HttpRequest, error: Any) -> HttpResponse:
     match error:
         case ValidationError():
             return _reply(422, *map(_fault, error.errors[:100]))
+        case NothingToCheck():
+            return _reply(422, (None, str(error)))
         case AuthenticationError():
             return _reply(401, (None, "Send a valid token as `Authorization: Bearer TOKEN`."))
         case Forbidden():
             return _reply(403, (error.field, f"This needs a token with the {error.scope} scope."))
         case Http404():
-            return _reply(404, ("id", "There is no such lead."))
+            field = "external_id" if "/by-id/" in request.path_info else "id"
+            return _reply(404, (field, "There is no such lead."))
         case DifferentContent():
             return _reply(409, *[(field, str(error)) for field in ("external_id", *error.fields)])
         case Conflict():

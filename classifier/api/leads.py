@@ -1,7 +1,7 @@
 """A lead as the API takes and gives it, which follows from the declared fields and the site's own."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import datetime
 from functools import partial
 from typing import Annotated, Any, Literal
@@ -20,6 +20,7 @@ from classifier.models import Lead
 from classifier.models.derivation import stated
 from classifier.models.site_fields import site_fields
 from classifier.models.validators import storable
+from classifier.services.checking.edits import EDITABLE, Edit
 
 LabelName = Literal["real", "fake"]
 _STRING = {"type": "string"}
@@ -119,6 +120,14 @@ class LeadIn(_model("FixedIn", Input, _taken)):  # type: ignore[misc]
     )
 
 
+class EditIn(LeadIn):
+    """The fields of a lead. Its `external_id` cannot change, and its label has an endpoint of its own."""
+
+    revision: int | None = pydantic.Field(
+        None, examples=[None], description="If given, a lead that has changed since gets 409."
+    )
+
+
 class LeadOut(_model("FixedOut", BaseModel, _given)):  # type: ignore[misc]
     id: int
     revision: int
@@ -130,6 +139,17 @@ def as_json(lead: Lead) -> dict[str, Any]:
     body = {name: getattr(lead, name) for name in ("id", "revision", *PUBLIC_FIELDS, "quantity_text")}
     own = {field.name: lead.fields[field.key] for field in site_fields() if field.key in lead.fields}
     return body | {"fields": own}
+
+
+def _columns(sent: LeadIn, fields: Iterable[Field]) -> dict[str, Any]:
+    columns: dict[str, Any] = {}
+    for field in fields:
+        value = getattr(sent, field.name)
+        if field.type == Type.YES_NO:
+            columns |= stated(field.name, value)
+        else:
+            columns |= typed.columns(field, field.blank if value is None else value)
+    return {"quantity_text": ""} | columns if "quantity" in columns else columns
 
 
 class _LeadMaker:
@@ -151,7 +171,7 @@ class _LeadMaker:
         names = ", ".join(field.name for field in self._own.values())
         raise ValueError(_("The site has no such field. Its fields are: %(names)s.") % {"names": names})
 
-    def _site_values(self, sent: Mapping[str, Any], place: tuple[Any, ...]) -> dict[str, str]:
+    def site_values(self, sent: Mapping[str, Any], place: tuple[Any, ...]) -> dict[str, str | None]:
         values: dict[str, str | None] = {}
         for name, value in sent.items():
             try:
@@ -160,18 +180,14 @@ class _LeadMaker:
                 values[field.key] = _read(partial(site_values.typed, field), value)
             except ValueError as error:
                 self.faults.append({"loc": (*place, "fields", name[:200]), "msg": str(error)})
-        return {key: value for key, value in values.items() if value is not None}
+        return values
 
     def lead(self, sent: LeadIn, place: tuple[Any, ...]) -> Lead:
-        columns: dict[str, Any] = {}
-        for field in FIELDS:
-            value = getattr(sent, field.name)
-            if field.type == Type.YES_NO:
-                columns |= stated(field.name, value)
-            elif value is not None:
-                columns |= typed.columns(field, value)
         faults_before = len(self.faults)
-        lead = Lead(**columns, fields=self._site_values(sent.fields or {}, place))
+        own = self.site_values(sent.fields or {}, place)
+        lead = Lead(
+            **_columns(sent, FIELDS), fields={key: text for key, text in own.items() if text is not None}
+        )
         if len(self.faults) == faults_before:
             try:
                 lead.clean()
@@ -190,3 +206,19 @@ def as_leads(sent: Sequence[LeadIn], is_batch: bool = False) -> list[Lead]:
     if maker.faults:
         raise errors.ValidationError(maker.faults)
     return leads
+
+
+def as_edit(sent: EditIn, stored: Lead, token_id: int, is_whole: bool) -> Edit:
+    """A whole lead takes the place of the stored one. Otherwise what is left out stays."""
+    maker, place = _LeadMaker(own := site_fields()), ("body", "lead")
+    values = maker.site_values(sent.fields or {}, place)
+    if sent.external_id not in (None, stored.external_id):
+        maker.faults.append({"loc": (*place, "external_id"), "msg": "An edit cannot change the id."})
+    if sent.label is not None:
+        maker.faults.append({"loc": (*place, "label"), "msg": "Send a label to the lead's /label."})
+    if maker.faults:
+        raise errors.ValidationError(maker.faults)
+    if is_whole:
+        values = dict.fromkeys(field.key for field in own) | values
+    named = [field for field in EDITABLE if is_whole or field.name in sent.model_fields_set]
+    return Edit(_columns(sent, named), values, token_id, sent.revision)

@@ -1,6 +1,5 @@
 """What the API takes and gives."""
 
-from datetime import datetime
 from typing import Literal
 
 from pydantic import BaseModel, Field
@@ -10,6 +9,8 @@ from classifier.models import LabelAction
 from classifier.models.history import MAX_NOTE_LENGTH
 from classifier.scoring.explanation import Word
 from classifier.services.checking.verdicts import Hit
+from classifier.services.feed.events import Decision
+from classifier.services.feed.reasons import Reason
 
 MAX_BATCH = 1000
 VerdictName = Literal["real", "fake", "review"]
@@ -38,12 +39,16 @@ class Evidence(BaseModel):
 class Score(BaseModel):
     external_id: str | None
     verdict: VerdictName
+    reasons: list[Reason] = Field(description="Fit to show to the buyer. A real lead has none.")
     p_fake: float | None
     p_fake_flags: float | None
     provisional: bool
     stale: bool
     model_version: int
     list_hits: list[Hit]
+    activity: dict[str, int | None] = Field(
+        description="Earlier leads that shared something with it, counted up to 100. null is unknown."
+    )
     evidence: Evidence
 
 
@@ -56,8 +61,14 @@ class Submitted(Score):
 
 
 class StoredLead(LeadOut):
+    outcome: VerdictName = Field(description="Where it stands: its label, or else its verdict.")
+    reasons: list[Reason] = Field(description="Of the outcome.")
     check: Score | None = Field(description="As it was first given. Imported leads have none.")
     current: Score
+
+
+class Edited(StoredLead, Submitted):
+    """The stored lead, and the check of it as it now reads."""
 
 
 class Cell(BaseModel):
@@ -84,20 +95,6 @@ class ModelTable(BaseModel):
     labels: dict[LabelName, int]
     priors: dict[LabelName, float | None]
     table: list[TableRow]
-
-
-class Decision(BaseModel):
-    cursor: int
-    kind: Literal["label", "verdict"]
-    outcome: VerdictName | None
-    lead_id: int
-    external_id: str | None
-    old_label: LabelName | None
-    label: LabelName | None
-    deleted: bool
-    source: str
-    reason: str | None
-    at: datetime
 
 
 class Decisions(BaseModel):

@@ -29,7 +29,7 @@ def test_the_curl_examples_in_the_docs(installation, served):
     answers = [
         subprocess.run(["sh", "-c", example], env=environment, capture_output=True) for example in examples
     ]
-    assert [answer.returncode for answer in answers] == [0] * 7, [answer.stdout for answer in answers]
+    assert [answer.returncode for answer in answers] == [0] * 9, [answer.stdout for answer in answers]
     assert served.call("GET", "/api/v1/leads/13", tokens["TOKEN"])[1]["label"] == "fake"
 
 
@@ -51,4 +51,4 @@ def test_schemathesis_finds_no_fault(installation, served, tmp_path):
     done = subprocess.run(
         [*command, "-H", f"Authorization: Bearer {token}"], cwd=tmp_path, capture_output=True, text=True
     )
-    assert done.returncode == 0 and "Tested: 7" in done.stdout, done.stdout[-5000:] + done.stderr
+    assert done.returncode == 0 and "Tested: 13" in done.stdout, done.stdout[-5000:] + done.stderr

@@ -1,4 +1,5 @@
-"""However the leads are changed, the model equals a recount, and every open lead has its current verdict."""
+"""However the leads are changed, the model equals a recount, every open lead has its current verdict,
+and a site that follows the feed knows where each lead stands."""
 
 import json
 from contextlib import suppress
@@ -23,6 +24,7 @@ from classifier.models.rules import Condition
 from classifier.scoring import origins
 from classifier.scoring.counts import Counts, changes_for
 from classifier.services.checking import checks
+from classifier.services.feed import events
 from classifier.services.jobs import worker
 from classifier.services.reports import model_report
 from tests.conftest import label_counts, run
@@ -51,6 +53,10 @@ def some(third):
     return Lead.objects.filter(pk__in=ids[third::3])
 
 
+def as_sent(new):
+    return {name: value for name, value in new.items() if name not in ("label", "label_origin", "fields")}
+
+
 def recount():
     counts, kinds = Counts(), store.poll().kinds
     for lead in Lead.objects.exclude(label=None):
@@ -69,7 +75,7 @@ def assert_open_leads_are_current():
 
 
 @pytest.mark.django_db(transaction=True)
-def test_the_model_equals_a_recount_after_any_sequence(admin, tmp_path, monkeypatch):
+def test_the_model_equals_a_recount_after_any_sequence(admin, api, tmp_path, monkeypatch):
     monkeypatch.setattr(origins, "LABELS_TO_TRUST", 2)
     monkeypatch.setattr(model_report, "refresh_if_due", lambda: None)  # slow, and no verdict depends on it
 
@@ -85,6 +91,40 @@ def test_the_model_equals_a_recount_after_any_sequence(admin, tmp_path, monkeypa
             Lead.objects.bulk_create(Lead(product=product) for product in ("pump", "钢管"))
             admin.force_login(admin.user, "django.contrib.auth.backends.ModelBackend")
             self.other_process, self.is_looking = store.Replica(Counts()), False
+            self.starts_afresh()
+
+        def starts_afresh(self):
+            """The feed cannot report a write that fires no trigger."""
+            events.number_all()
+            self.cursor, self.site = events.last_cursor(), {}
+            self.submit({"product": "pump"})
+
+        @rule(new=fields)
+        def submit(self, new):
+            answer = api("post", "/leads", as_sent(new)).json()
+            self.site[answer["id"]] = answer["verdict"]
+
+        @rule(third=thirds, new=fields)
+        def edit(self, third, new):
+            for lead in some(third)[:2]:
+                answer = api("patch", f"/leads/{lead.pk}", as_sent(new)).json()
+                self.follows_the_feed()
+                assert self.site.setdefault(lead.pk, answer["outcome"]) == answer["outcome"]
+
+        @rule(third=thirds)
+        def read(self, third):
+            for lead in some(third)[:2]:
+                outcome = api("get", f"/leads/{lead.pk}").json()["outcome"]
+                self.follows_the_feed()
+                assert self.site.get(lead.pk, outcome) == outcome
+
+        def follows_the_feed(self):
+            while (page := api("get", "/decisions", {"after": self.cursor}).json())["decisions"]:
+                for decision in page["decisions"]:
+                    assert decision["cursor"] > self.cursor
+                    self.cursor, self.site[decision["lead_id"]] = decision["cursor"], decision["outcome"]
+            standing = {lead.pk: lead.label or lead.verdict or "review" for lead in Lead.objects.all()}
+            assert self.site == {key: standing.get(key) for key in self.site}
 
         @rule(new=fields)
         def create(self, new):
@@ -144,6 +184,7 @@ def test_the_model_equals_a_recount_after_any_sequence(admin, tmp_path, monkeypa
         def raw_sql_that_skips_delete_triggers(self):
             if sql.on_postgresql():
                 sql.run("TRUNCATE classifier_lead CASCADE")
+                self.starts_afresh()
             else:
                 sql.run(
                     "REPLACE INTO classifier_lead (id, label) SELECT max(id), 'fake' FROM classifier_lead"
@@ -161,6 +202,7 @@ def test_the_model_equals_a_recount_after_any_sequence(admin, tmp_path, monkeypa
             hooks.before_migrate(plan=["a data migration"])
             sql.run("UPDATE classifier_lead SET label = %s WHERE product = 'pump'", label)
             call_command("migrate", verbosity=0)
+            self.starts_afresh()
 
         @rule(key=st.integers(1, 3), type=st.sampled_from([None, *SiteField.TYPES]), is_on=st.booleans())
         def add_change_or_delete_a_field(self, key, type, is_on):
@@ -207,11 +249,13 @@ def test_the_model_equals_a_recount_after_any_sequence(admin, tmp_path, monkeypa
         @invariant()
         def equals_a_recount_when_looked_at(self):
             if self.is_looking:
+                self.follows_the_feed()
                 self.equals_a_recount()
 
         def teardown(self):
             self.equals_a_recount()
             self.the_worker_catches_up()
+            self.follows_the_feed()
 
         def equals_a_recount(self):
             expected = recount()

@@ -16,9 +16,10 @@ from classifier.models import Check, LabelAction, Lead
 from classifier.models.lead import derive_flags
 from classifier.scoring.explanation import Explanation, explain, explain_fully
 from classifier.services import Refusal
-from classifier.services.checking import activity, differences, verdicts
+from classifier.services.checking import activity, differences, holds, verdicts
 from classifier.services.checking.activity import table as sightings
 from classifier.services.checking.batching import Batcher
+from classifier.services.feed import reasons
 from classifier.services.metrics import counters
 from classifier.services.rules import hits
 
@@ -48,6 +49,8 @@ class Result:
     thresholds: tuple[float, float]
     missing_labels: tuple[int, ...] = ()  # by class: the fair labels that would end "provisional"
     picked_labels: int = 0
+    hold: str = ""  # why a stored lead stays in review; see `holds`
+    reasons: str = ""  # codes for the buyer
 
 
 class DifferentContent(Refusal):
@@ -84,9 +87,13 @@ def _scored(
     decisions = verdicts.decide(
         now, rows, [explanation.p_fake for explanation in explanations], [lead.external_id for lead in leads]
     )
+    settled = [
+        holds.settled(now, lead, decision, explanation.p_fake)
+        for lead, decision, explanation in zip(leads, decisions, explanations)
+    ]
     return now, [
         Result(
-            verdict=decision.verdict,
+            verdict=verdict,
             provisional=now.provisional,
             stale=now.stale,
             model_version=now.version,
@@ -98,8 +105,12 @@ def _scored(
             thresholds=(now.settings.real_threshold, now.settings.fake_threshold),
             missing_labels=now.fairness.missing,
             picked_labels=now.picked,
+            hold=hold,
+            reasons=reasons.codes(verdict, hold, decision.hits, explanation.terms, row),
         )
-        for lead, row, explanation, decision in zip(leads, facts, explanations, decisions)
+        for lead, row, explanation, decision, (verdict, hold, _doubt) in zip(
+            leads, facts, explanations, decisions, settled
+        )
     ]
 
 
@@ -130,6 +141,46 @@ def result_of(check: Check) -> Result:
     return result
 
 
+def score_stored(lead: Lead) -> tuple[live.Live, Result]:
+    now, [result] = _scored([lead], _read([lead])[0], fully=True)
+    return now, result
+
+
+def standing_of(lead: Lead, now: live.Live, result: Result) -> dict[str, Any]:
+    """Within a transaction: the columns that follow from a check that is about to be given."""
+    p_fake = result.explanation.p_fake
+    [standing] = verdicts.standings(now, [lead.pk], [result.verdict], [p_fake])
+    if lead.label:
+        standing = standing._replace(queue_reason=None, random_share=None)
+    elif lead.queue_reason in holds.LASTING_QUEUE_REASONS:
+        standing = standing._replace(queue_reason=lead.queue_reason, random_share=None)
+    return standing._asdict() | {
+        "answered": True,
+        "reasons": result.reasons,
+        "doubt": holds.doubt(now, p_fake),
+        # The worker may have been through the open leads since this one was scored.
+        "needs_scoring": now.stale or store.poll() != now.state,
+    }
+
+
+def keep(lead: Lead, result: Result, user: Any = None, submission: str | None = None) -> Check:
+    hits.record({lead.pk: result.hits})
+    counters.count_verdict(result.verdict, stored=True)
+    return Check.objects.create(lead=lead, user=user, submission=submission, result=as_json(result))
+
+
+def latest(lead: Lead) -> Check:
+    """An imported lead gets its first check here, and the feed follows it from then on."""
+    if check := lead.checks.order_by("id").last():
+        return check
+    now, result = score_stored(lead)
+    with transaction.atomic():
+        row = Lead.objects.filter(pk=lead.pk)
+        row.filter(revision=lead.revision, label=None).update(**standing_of(lead, now, result))
+        row.update(answered=True)
+        return keep(lead, result)
+
+
 def _same_lead(lead: Lead) -> Lead | None:
     """The stored lead with this one's id, provided it says the same."""
     stored = Lead.objects.filter(external_id=lead.external_id).first() if lead.external_id else None
@@ -142,16 +193,14 @@ def _earlier_check(lead: Lead, submission: str | None) -> Check | None:
     if submission and (check := Check.objects.filter(submission=submission).first()):
         return check
     if stored := _same_lead(lead):
-        return stored.checks.order_by("id").first() or Check.objects.create(
-            lead=stored, result=as_json(*score([stored], fully=True))
-        )
+        return latest(stored)
     return None
 
 
 def submit(
     lead: Lead, user: Any = None, submission: str | None = None, labelled_by: LabelAction | None = None
 ) -> tuple[Check, bool]:
-    """Check and store a new lead; sent again, it gets its first check. Also says whether it was new."""
+    """Check and store a new lead; sent again, it gets that check. Also says whether it was new."""
     rows, arrival = _read([lead])
     assert arrival
     if earlier := _earlier_check(lead, submission):
@@ -169,17 +218,8 @@ def submit(
             lead.submitted_by, lead.label_action = user, labelled_by
             lead.save(force_insert=True)
             sightings.add_lead(lead, arrival.sightings)
-            [standing] = verdicts.standings(now, [lead.pk], [result.verdict], [result.explanation.p_fake])
-            if lead.label:
-                standing = standing._replace(queue_reason=None, random_share=None)
-            # The worker may have been through the open leads since this one was scored.
-            is_behind = now.stale or store.poll() != now.state
-            Lead.objects.filter(pk=lead.pk).update(**standing._asdict(), needs_scoring=is_behind)
-            hits.record({lead.pk: result.hits})
-            counters.count_verdict(result.verdict, stored=True)
-            return Check.objects.create(
-                lead=lead, user=user, submission=submission, result=as_json(result)
-            ), True
+            Lead.objects.filter(pk=lead.pk).update(**standing_of(lead, now, result))
+            return keep(lead, result, user, submission), True
     except IntegrityError:  # its twin arrived at the same moment
         if earlier := _earlier_check(lead, submission):
             return earlier, False

@@ -1,6 +1,10 @@
 """The feed of decisions: every event once, in order."""
 
 import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, Literal
 
 from django.db import transaction
 from django.db.models import F, Max
@@ -8,6 +12,7 @@ from django.utils.translation import gettext as _
 
 from classifier.models import Event, sequences, sql
 from classifier.services import Refusal
+from classifier.services.feed import reasons
 
 _NUMBERED_AT_ONCE = 5000
 
@@ -21,6 +26,45 @@ class LostCursor(Refusal):
             )
             % {"cursor": last_kept}
         )
+
+
+@dataclass(frozen=True)
+class Decision:
+    """An event as the API and webhooks give it: ids and outcomes, and nothing that the buyer wrote."""
+
+    cursor: int
+    kind: Literal["label", "verdict"]
+    lead_id: int
+    external_id: str | None
+    outcome: Literal["real", "fake", "review"] | None
+    reasons: Sequence[reasons.Reason]
+    old_label: Literal["real", "fake"] | None
+    label: Literal["real", "fake"] | None
+    deleted: bool
+    source: str
+    reason: str | None
+    at: datetime
+
+
+def as_decision(event: Any) -> Decision:
+    action, outcome = event.action, event.outcome
+    unsigned = "database" if event.kind == Event.Kind.LABEL else "delete" if event.deleted else "model"
+    return Decision(
+        cursor=event.cursor,
+        kind=event.kind,
+        lead_id=event.lead_id,
+        external_id=event.external_id,
+        outcome=outcome,
+        reasons=reasons.of_label(outcome, action)
+        if event.new
+        else reasons.of_verdict(outcome, event.reasons),
+        old_label=event.old,
+        label=event.new,
+        deleted=event.deleted,
+        source=action.source if action else unsigned,
+        reason=(action and action.reason) or None,
+        at=event.created_at,
+    )
 
 
 def last_cursor(up_to: int = sql.MAX_ID) -> int:
