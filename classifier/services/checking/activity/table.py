@@ -10,6 +10,7 @@ from operator import attrgetter
 
 import numpy as np
 from django.db import connection, transaction
+from django.db.models import DateTimeField
 
 from classifier.bayes import Array
 from classifier.evidence.activity import MONTH, MOST
@@ -22,6 +23,8 @@ from classifier.services.checking.activity.counting import Seen
 
 _STEP = 500
 _LARGEST_PAGE = 50 * MOST
+# Until it is saved, a lead may hold a moment as text.
+_as_stored = DateTimeField().get_prep_value
 _facts_of = attrgetter(*Facts._fields)
 
 
@@ -32,7 +35,9 @@ def seconds(moments: Iterable[datetime]) -> Array:
 
 def arrival(lead: Lead) -> datetime:
     """When it was posted, so that a backlog sent in one minute is no flood. That cannot lie ahead."""
-    return min(lead.posted_at or lead.created_at, lead.created_at)
+    moments = map(_as_stored, filter(None, (lead.posted_at, lead.created_at)))
+    earliest: datetime = min(moments)
+    return earliest
 
 
 def sightings_of(rows: Rows, kinds: Kinds) -> Sightings:
@@ -45,18 +50,7 @@ def sightings_of(rows: Rows, kinds: Kinds) -> Sightings:
 
 
 def _latest(keys: Array, since: int, until: int, most: int) -> Array:
-    """Rows of `Seen`. One statement asks for all the keys, and answers in text, which is quickest to read."""
-    wanted, join = ("json_each(%s) wanted", "group_concat")
-    if sql.on_postgresql():
-        wanted, join = "unnest(translate(%s, '[]', '{}')::bigint[]) wanted (value)", "string_agg"
-    within = "FROM derived_sighting WHERE key = wanted.value AND at BETWEEN %s AND %s"
-    row = " || ' ' || ".join(Seen._fields)
-    found = sql.rows(
-        f"SELECT (SELECT {join}({row}, ' ') FROM (SELECT * {within} ORDER BY at DESC LIMIT {most}) latest)"
-        f" FROM {wanted} WHERE (SELECT 1 {within} LIMIT 1) = 1",
-        *(since, until, str(keys.tolist()), since, until),
-    )
-    numbers = np.fromstring(" ".join([text for (text,) in found]), np.int64, sep=" ")
+    numbers = np.fromstring(sighting_tables.latest(keys.tolist(), since, until, most), np.int64, sep=" ")
     return numbers.reshape(-1, len(Seen._fields))
 
 
@@ -84,7 +78,7 @@ def before(keys: Array, times: Array, leeway: int) -> Array:
 
 
 def add(seen: Seen) -> None:
-    sql.insert("derived_sighting", Seen._fields, np.array(seen).T.tolist())
+    sql.insert("derived_sighting", sighting_tables.COLUMNS, np.array(seen).T.tolist())
 
 
 def add_lead(lead: Lead, found: Sightings) -> None:
