@@ -27,7 +27,8 @@ _MASHED = (
 )
 _TRIAL = r"test+(?:ing|s)?|ceshi|dummy|测试|试试|试一下|随便(?:写|填|发)?的?|占位"
 _FILLER = (
-    r"this|is|it|just|only|a|an|the|my|for|please|pls|ignore|delete|do|not|reply|lead|post|message|msg|entry"
+    r"this|is|it|just|only|a|an|the|my|for|please|pls|ignore|delete|do|not|process|qa|reply|lead|post"
+    r"|message|msg|entry"
     r"|rfq"
     r"|inquiry|enquiry|request|product|item|title|details?|description|data|text|content|name|form|hello|hi"
     r"|here|again|new|demo|foo|bar|abc|xyz|ok|[这是一条个下的请勿仅只供用于]|忽略|回复|删除|不要|数据|信息"
@@ -120,7 +121,9 @@ def is_noise_post(product: str, details: str) -> bool:
     """An odd product is excused by details that say something, but details that are noise by nothing."""
     if details and len(details) <= LONGEST and is_noise(details) and fold(details).strip("x. "):
         return True
-    says_little = len(fold(details)) < 12 or not _WORDS.search(details)
+    says_little = (
+        len(fold(details)) < 12 or not _WORDS.search(details) or is_noise(f"test {details[:LONGEST]}")
+    )
     if not says_little or len(product) > LONGEST:
         return False
     return is_noise(product) or (bool(_COUNTING(fold(product))) and not _WORDS.search(details))

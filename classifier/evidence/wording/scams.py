@@ -2,84 +2,97 @@
 
 from classifier.evidence.wording.clues import Clue, Wording
 
+_IN_A_CLAUSE = r"(?:[^.;\n]|\.(?=[ 0]0))"  # "Rs. 500" and 1.5 end nothing
 _PAYS = (
-    r"\b(?:pay(?:able|ment of)?|paid|transfer|remit|wire|send|deposit|cover|settle|bear|required|must|applies"
-    r"|refundable|refunded|upfront|in advance)\b"
+    r"\b(?:pay(?:able|ment of|s)?|paid|transfer|remit|wire|send|deposit|cover|settle|bear|required|must"
+    r"|applies"
+    r"|refundable|refunded|upfront|in advance|there is)\b|§ (?:of|is) .{0,5}0"
 )
 _NOT_ASKED = (
     r"(?:\bno|\bnot|n't|\bnever|\bwithout|\bfree of)\b[^.;,\n]{0,30}§|§[^.;,\n]{0,12}\b(?:not|waived)\b"
-    r"|\b(?:we|i|buyer)(?:'ll| will| can| shall| would| are \w+ to| agree to)? (?:\w+ )?(?:pay|cover|bear)\b"
-    r"[^.;\n]{0,40}§|§[^.;\n]{0,30}\b(?:by (?:us|the buyer|buyer)|on us|our account|included)"
-    r"|\b(?:includ\w+|quote|state|list|what is|how much)\b[^.;\n]{0,40}§"
+    r"|\b(?:we|i|buyer|our company)(?:'ll| will| can| shall| would|(?: are| am)? \w+ to)? (?:\w+ )?"
+    r"(?:pay|pays|cover|bear|send|transfer)\b[^.;\n]{0,40}§"
+    r"|§[^.;\n]{0,30}\b(?:by (?:us|the buyer|buyer)|on us|our account|included)|§[^.;\n]*\?"
+    r"|\b(?:includ\w+|quote|state|list|what is|how much|advise|mention)\b[^.;\n]{0,40}§"
 )
-_SUPPLIER = (
-    r"\b(?:you|(?:supplier|vendor|seller|bidder|winner|manufacturer|factory|contractor|applicant)s?)\b"
+_SUPPLIER = r"\b(?:you|(?:supplier|vendor|seller|bidder|winner|manufacturer|contractor|applicant)s?)\b"
+_COSTS_OF_TRADE = (
+    r"(?:freight|shipping|courier|transport|delivery|dut(?:y|ies)|penalt|damages|return|attention|sample"
+    r"|tooling"
+    r"|mou?ld|bank|demurrage|late|port|installation)"
 )
-_COSTS_OF_TRADE = r"freight|shipping|courier|transport|delivery|dut(?:y|ies)|penalt|damages|return|attention"
-_PAYS_ZH = r"[缴交付汇转打垫]|支付|收取|承担|需|须"
+_MONEY = r"(?:(?:[$€£₹]|usd|eur|rs\.?) ?0|0[0,]* ?(?:usd|dollars|eur))"
+_IN_RETURN = (
+    r"\b(?:before (?:we|the (?:order|contract|po))|refund(?:ed|able)"
+    r"|to (?:be )?(?:receive|get|qualify|register"
+    r"|registered|shortlisted|considered|approved|secure|release|unlock|proceed|participate|activate|view))\b"
+)
+_PAYS_ZH = r"[缴交付汇转打垫]|收取|承担|需|须"
 _NOT_ASKED_ZH = (
-    r"(?:不|无|免|没有|拒绝|勿)[^,。;\n]{0,7}§"
-    r"|(?:我方|我司|我们|本公司|买方|甲方|需方)[可会将愿先以意预]{0,3}(?:支付|付|承担|缴|交)"
-    r"[^,。;\n]{0,10}§|§[^,。;\n]{0,8}(?:我方|我司|我们|买方|甲方|需方)(?:承担|支付|出|付)"
-    r"|含[^,。;\n]{0,10}§|(?:质量|质保)§"
+    r"(?:不|无|免|没有|拒绝|勿)[^,。;\n]{0,7}§|含[^,。;\n]{0,10}§|(?:质量|质保)§"
+    r"|(?:我方|我司|我们|本公司|买方|甲方|需方)[可会将愿先以意预]{0,3}(?:支付|付|承担|缴|交)[^,。;\n]{0,10}§"
+    r"|§[^,。;\n]{0,8}(?:我方|我司|我们|买方|甲方|需方)(?:承担|支付|出|付)"
 )
 
 ADVANCE_FEE = Wording(
     clues=(
+        # Fees that only a supplier could be asked for.
         Clue(
             3,
             "{registration|processing|application|tender|bidding|bid|vendor|membership|verification"
             "|activation"
-            "|administrative|administration|admin|notary|notarization|notarisation|legal|approval"
-            "|documentation"
-            "|document|onboarding|enrolment|enrollment|qualification|prequalification|accreditation|listing"
+            "|administrative|administration|admin|notary|notarization|notarisation|legal|approval|onboarding"
+            "|documentation|document|enrolment|enrollment|qualification|prequalification|accreditation"
+            "|listing"
+            "|facilitation|release|contract|participation|advance|upfront|refundable|signing|endorsement"
             "|entry"
-            "|facilitation|release|contract|participation|advance|upfront|refundable|one-time|signing|permit"
-            "|endorsement|attorney|stamp|vetting} {fee|fees|charge},"
-            " {security|refundable|guarantee|good faith"
-            "|good-faith|tender|bid|caution} deposit, earnest money, caution money",
+            "|attorney|vetting} {fee|fees|charge}, earnest money, caution money,"
+            " {security|refundable|guarantee|good faith|good-faith|tender|bid|caution} deposit",
             near=_PAYS,
             unless=_NOT_ASKED,
         ),
+        # Any payment, if the supplier is to make it.
         Clue(
             3,
-            "{must|shall|should|to|will|first|please|kindly|you} {pay|remit|wire|transfer|deposit}, pays",
-            near=rf"(?:{_SUPPLIER}(?! (?:\w+ ){{0,2}}(?:we|us|i)\b)[^.;,\n]{{0,25}}§[^.;\n]{{0,50}}"
-            r"(?:\b(?:fees?|deposit|commission|bond|upfront)\b|(?:[$€£]|usd|eur|rs\.?) ?0"
-            r"|0 ?(?:usd|dollars|eur)))",
-            unless=rf"§[^.;\n]{{0,30}}(?:{_COSTS_OF_TRADE})|\b(?:we|i|not|never)\b[^.;,\n]{{0,16}}§"
-            r"|§ (?:you|a 0+%|0+%)",
+            "fee, fees, charge, charges, deposit, commission",
+            near=rf"{_SUPPLIER} (?:(?!we |us |i )\w+ ){{0,4}}(?:(?:pays?|remit|wire|transfer|cover)\b"
+            rf"{_IN_A_CLAUSE}{{0,40}}§|(?:to|must|shall|first) §)"
+            rf"|§ (?:\S+ ){{0,4}}(?:from|by) (?:the )?{_SUPPLIER}",
+            unless=rf"{_NOT_ASKED}|{_COSTS_OF_TRADE}\w* (?:\w+ )?§|free of §|in §|you (?:a |the )?(?:0+% )?§",
+        ),
+        # Or if it is the price of the order itself.
+        Clue(
+            3,
+            "fee, fees, charge, charges",
+            near=rf"(?=.*(?:{_IN_RETURN}|western union|moneygram|gift card))"
+            rf"(?:\b(?:pay|send|transfer|remit)\b{_IN_A_CLAUSE}{{0,40}}§"
+            r"|.*§ (?:of \S+ (?:\w+ )?)?is required)",
+            unless=rf"{_NOT_ASKED}|{_COSTS_OF_TRADE}\w* §",
         ),
         Clue(
             3,
-            "western union, moneygram, {gift|itunes} {card|cards}",
-            near=r"\b(?:send|pay|transfer)\b[^.;\n]{0,30}\b(?:fee|charge)\b[^.;\n]{0,30}§",
-            unless=_NOT_ASKED + r"|\b(?:we|i)\b[^.;\n]{0,12}(?:send|pay|transfer)",
+            "{must|shall|should|to|first|please|kindly} {pay|remit|wire|transfer|deposit},"
+            " {must|should} send",
+            near=rf"(?:{_SUPPLIER}(?: (?!we |us |i )\w+){{0,2}} "
+            rf"|(?<![a-z] )(?=§.*{_IN_RETURN}))§ (?:a sum of )?{_MONEY}",
+            unless=rf"§[^.;\n]{{0,30}}{_COSTS_OF_TRADE}",
         ),
         Clue(
             3,
-            "fee, fees",
-            near=r"\b(?:pay|send|transfer|remit)\b[^.;\n]{0,40}§[^.;\n]{0,40}\b(?:before|first"
-            r"|to (?:receive|get|be"
-            r"|qualify|register|secure|release|unlock|proceed|confirm|view))\b",
-            unless=rf"{_NOT_ASKED}|(?:{_COSTS_OF_TRADE}|sample|tooling|mou?ld) §",
-        ),
-        Clue(
-            3,
-            "保证金, 诚意金, 入围费, 入库费, 入网费, 入驻费, 报名费, 注册费, 公证费, 审核费, 建档费, 资料费,"
-            " 标书费, 会员费,"
-            " 好处费, 介绍费, 茶水费, 激活费, 解冻费, 备案费, 签约费, 考察费, 评审费, 准入费, 资质费,"
-            " 合同费, 中介费",
+            "保证金, 诚意金, 履约金, {入围|入库|入网|入驻|报名|注册|公证|审核|建档|资料|标书|会员|好处|介绍"
+            "|茶水}费,"
+            " {激活|解冻|备案|签约|考察|评审|准入|资质|合同|中介|公关|打点}费",
             near=_PAYS_ZH,
             unless=_NOT_ASKED_ZH,
         ),
         Clue(
             3,
-            "押金, 手续费, 认证费, 服务费, 工本费, 保险费, 管理费, 回扣, 佣金",
-            near=r"(?:供应商|供方|供货[方商]|卖方|乙方|贵[司方厂公]|厂家|中标|你"
-            r"|您)[^。;\n]{0,14}(?:[缴交付汇垫]|转账|打款)[^。;\n]{0,14}§"
-            r"|先行?(?:[缴交付汇垫转打]|支付)[^。;\n]{0,12}§",
-            unless=_NOT_ASKED_ZH + "|租",
+            "押金, 手续费, 认证费, 服务费, 工本费, 保险费, 管理费, 检测费, 回扣, 佣金, 红包, 缴费, 交费,"
+            " 垫付, 代付",
+            near=r"(?:供应商|供方|供货[方商]|卖方|乙方|贵[司方厂公]|厂家|中标|你|您)[^。;\n]{0,14}"
+            r"(?:(?:[缴交付汇垫]|转账|打款)[^。;\n]{0,14}|[需须先])§"
+            r"|先行?(?:[缴交付汇垫转打]|支付|帮忙)[^。;\n]{0,12}§|§.{0,6}才能?(?:签|下单|合作)",
+            unless=_NOT_ASKED_ZH + "|租|§运费",
         ),
     )
 )
@@ -97,7 +110,8 @@ PHISHING = Wording(
             "password, passwords, credentials, passcode, login details, verification code",
             near=r"(?:\byour (?:[\w/&-]+,? ){0,5}"
             r"|\b(?:e-?mail|mailbox|webmail|account|username|office ?0+|outlook)"
-            r"(?: address| id| login)?(?: and| &|/|,)? ?)§|§ (?:of|for|to) your",
+            r"(?: address| id| login)?(?: and| &|/|,)? ?)§|§ (?:of|for|to) your"
+            r"|\b(?:enter|input|type|confirm|verify) §|\b(?:asks? for|requires?) (?:an? )?§",
             unless=r"§ ?(?:is\b|:|=|lock|protect|manager|reset)"
             r"|(?:\bno|\bnot|\bnever|\bwithout)\b[^.;\n]{0,30}§"
             r"|(?:company|business|export|quality|supplier|factory) §",
@@ -107,7 +121,15 @@ PHISHING = Wording(
             "{log in|login|sign in|signin|log on|sign-in|log-in|authenticate} {with|using|to|via} your,"
             " {log|sign} into your, {verify|validate|reactivate|unlock|re-verify|confirm} your"
             " {account|mailbox|login|identity|email account|e-mail account}",
-            unless=r"(?:\bno|\bnot|\bwithout|\bcannot)\b[^.;\n]{0,30}§|\b(?:i|we)\b[^.;,\n]{0,16}§",
+            unless=r"§ (?:app|phone)|(?:\bno|\bnot|\bwithout|\bcannot)\b[^.;\n]{0,30}§"
+            r"|\b(?:i|we)\b[^.;,\n]{0,16}§",
+        ),
+        Clue(
+            3,
+            "log in, login, sign in, sign-in, log on",
+            near=r"§.{0,70}\b(?:with|use|using) (?:your )?(?:\w+ )?(?:e-?mail|mailbox|office ?0+|outlook"
+            r"|microsoft)",
+            unless=r"\b(?:no|not|without|users?|supports?)\b[^.;\n]{0,30}§",
         ),
         Clue(
             3,

@@ -40,13 +40,19 @@ _INVOICES = (
         " buy {vat|tax|gst} invoices, {invoices|invoice|bills} without {goods|any goods|supply}",
         unless=r"\b(?:no|not|detect\w*|against|prevent|spot)\b[^.\n]{0,25}§",
     ),
+    Clue(
+        3,
+        "invoices, receipts",
+        near=r"\b(?:issue|provide|supply)\b.{0,20}§.{0,40}(?:any amount|no goods|commission)",
+    ),
 )
 _LOANS = (
     Clue(
         3,
         "{无抵押|免抵押|低息|小额|信用|快速|极速|个人|大额}{贷款|借款|放款},"
         " {当天|当日|秒|小时|分钟}{放款|下款}, 不{看|查}征信,"
-        " 黑户{可|也}, {花呗|信用卡|白条}{套现|代还|提额}, {办理|代办|专业}贷款, 征信修复",
+        " 黑户{可|也}, {花呗|信用卡|白条}{套现|代还|提额}, {办理|代办|专业}{|企业|个人|各类|抵押}贷款,"
+        " 征信修复",
         unless=r"§(?:公司|机构|系统|合同|业务系统)|" + _ABOUT_GOODS_ZH,
     ),
     Clue(
@@ -77,7 +83,7 @@ _GAMBLING = (
     Clue(
         3,
         "博彩, 百家乐, 棋牌, 彩票, 赌场, 娱乐城, 投注, 老虎机",
-        near="注册.?送|首[充存]|彩金|提现|返水|赔率|下注|带你|带单|稳赚|内幕|秒到",
+        near="注册.?送|首[充存]|彩金|提现|返水|赔率|下注|带你|带单|稳赚|内幕|秒到|返佣|招代理",
     ),
     Clue(
         3,
@@ -108,6 +114,12 @@ _CLICK_FARMING = (
         r"|package)",
         unless=r"\b(?:cam|valve|roller|pressure|voltage|power|load|ip|fire|good|with|and|have) §",
     ),
+    Clue(
+        3,
+        "补单, 好评, 刷手, 销量",
+        near=r"(?:淘宝|天猫|京东|拼多多|抖音|亚马逊|店铺).{0,8}(?:补单|提升§)|招§|§.{0,8}佣金",
+    ),
+    Clue(3, "reviews, ratings", near=r"\b(?:boost|improve|increase) your\b.{0,50}§"),
     Clue(3, "click farm, click farming, brushing orders, order brushing, smm panel"),
     Clue(
         3,
@@ -135,7 +147,7 @@ _DRUGS = (
         "cocaine, heroin, mdma, ecstasy, lsd, crystal meth, methamphetamine, fentanyl, ketamine, xanax,"
         " oxycodone,"
         " adderall, percocet, tramadol, marijuana, cannabis, kush, magic mushrooms, viagra, steroids",
-        near=rf"{_TOUTS}|discreet|stealth|\bbuy\b.{{0,40}}online|\bpure\b|uncut",
+        near=rf"{_TOUTS}|discreet|stealth|your door|\bbuy\b.{{0,40}}online|\bpure\b|uncut",
         unless=r"\b(?:test|tests|testing|detect\w*|screening|standards?|licen[sc]\w+|hospital|gmp|packaging"
         r"|bags?|jars?"
         r"|grow\w*|extraction|differential|axle|dispensary|labels?|veterinary)\b",
