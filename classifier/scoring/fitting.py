@@ -52,11 +52,12 @@ class _Regression:
         self.centres = np.where(kinds.unsigned, np.average(held.features, axis=0, weights=held.importance), 0)
         # Leads that have a field may differ from those that lack it, as recent ones do from old ones. A
         # column for each such group takes that up during the fit, and is then dropped.
-        groups = np.unique(held.sent[:, held.sent.any(axis=0) & ~held.sent.all(axis=0)], axis=1)
+        partly = {column.tobytes(): column for column in held.sent.T if column.any() and not column.all()}
+        groups = list(partly.values())
         self._design = np.column_stack(
-            [held.features - self.centres, held.text.sum(axis=1), groups, np.ones(len(held.fake))]
+            [held.features - self.centres, held.text.sum(axis=1), *groups, np.ones(len(held.fake))]
         )
-        extra = groups.shape[1] + 1
+        extra = len(groups) + 1
         # With little data the fit stays near the plain four-flag model. A log-ratio's weight cannot be
         # negative: evidence keeps the direction its counts show, and the fit cannot read a lead's label
         # from the dent that leaving it out makes.

@@ -78,18 +78,22 @@ def _own_counts(kind: Kind, group: list[Batch], ring: Array, fake: Array, copies
     starts = np.cumsum([0, *[batch.size for batch in group]])
     leads = np.concatenate([found.leads + start for found, start in zip(entries, starts)])
     amounts = np.concatenate([np.broadcast_to(found.amounts, found.leads.shape) for found in entries])
-    amounts = amounts * copies[leads]
-    if len(shared := (np.bincount(ring)[ring] > 1)[leads].nonzero()[0]):
+    if ring[-1] + 1 < len(ring):  # some ring has more than one lead
+        amounts, shared = amounts * copies[leads], (np.bincount(ring)[ring] > 1)[leads].nonzero()[0]
         keys = np.concatenate([found.keys for found in entries])[shared].astype(np.int64)
         places = np.unique(keys * _ODD + ring[leads[shared]], return_inverse=True)[1]
-        is_first = np.isin(leads[shared], np.unique(ring, return_index=True)[1])
+        is_first = (np.diff(ring, prepend=-1) > 0)[leads[shared]]
         amounts[shared[is_first]] = np.bincount(places, amounts[shared])[places[is_first]]
-    own = np.zeros((len(leads), 2), np.int64)
-    own[np.arange(len(leads)), fake[leads]] = np.ceil(amounts)
+        amounts = np.ceil(amounts).astype(np.int64)
+    own = np.eye(2, dtype=np.int32)[fake].take(leads, axis=0)
+    if amounts.max(initial=0) > 1 or not amounts.all():
+        own = own * amounts[:, None]
     return np.split(own, np.cumsum([len(found.leads) for found in entries[:-1]]))
 
 
 def _whole_rings(ring: Array) -> Iterator[Array]:
+    """Groups of leads, each ring's together and its first lead first. Those without a ring take less work."""
+    ring = ring + len(ring) * (np.bincount(ring)[ring] > 1)
     order = ring.argsort(kind="stable")
     cuts = np.unique(ring[order].searchsorted(ring[order][_LEADS_AT_ONCE::_LEADS_AT_ONCE]))
     return filter(len, np.split(order, cuts))

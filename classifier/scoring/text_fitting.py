@@ -11,13 +11,16 @@ import numpy as np
 
 from classifier.bayes import Array
 from classifier.evidence.kinds.text import Channel
+from classifier.evidence.tokens import mixed
 from classifier.scoring.text_weights import SLOTS, TextWeights, slots
 
 _FOLDS = 5
 _RIDGE = 0.1
 _SMOOTHING = 0.5
 _INTERCEPT_VARIANCE = 0.1
-_MOST_STEPS, _TOLERANCE = 25, 0.03
+_MOST_STEPS, _TOLERANCE = 20, 0.03
+# Beyond this the fit takes seconds, and the counts have so many more labels that it adds little.
+_MOST_TOKENS = 2_500_000
 
 
 class Slots(NamedTuple):
@@ -30,6 +33,9 @@ class Slots(NamedTuple):
     def of(cls, channels: Sequence[Channel]) -> "Slots":
         buckets, sizes = (np.concatenate(parts) for parts in zip(*[(c.buckets, c.sizes) for c in channels]))
         return cls(slots(buckets), sizes)
+
+    def only(self, chosen: Array) -> "Slots":
+        return Slots(self.slots[chosen.repeat(self.sizes)], self.sizes[chosen])
 
 
 class _Design:
@@ -45,7 +51,8 @@ class _Design:
             columns,
             np.append(0, tokens.sizes.cumsum()).astype(np.int32),
         )
-        self._leads: Any = sparse.csr_matrix(parts, (len(fake), len(self.used)))
+        # By token, so that each product reads the many tokens in order and jumps about among the few leads.
+        self._leads: Any = sparse.csr_matrix(parts, (len(fake), len(self.used))).tocsc()
         self._scales = (1 / np.sqrt(tokens.sizes + 1, dtype=np.float32))[:, None]
         real, faked = (self._leads.T @ (weights * (fake == label)[:, None]) for label in (0, 1))
         seen, real, faked = real + faked, real + _SMOOTHING, faked + _SMOOTHING
@@ -78,8 +85,7 @@ def _solve(times: Callable[[Array], Array], targets: Array, diagonal: Array) -> 
     return found
 
 
-def fit(tokens: Sequence[Slots], fake: Array, rings: Array) -> tuple[TextWeights, Array]:
-    """Also each lead's push, from weights that neither it nor its ring took part in. A ring weighs as one."""
+def _fit(tokens: Sequence[Slots], fake: Array, rings: Array) -> tuple[TextWeights, Array]:
     _, ring, sizes = np.unique(rings, return_inverse=True, return_counts=True)
     fold, copies = ring % _FOLDS, sizes[ring, None].astype(np.float32)
     taught = (fold[:, None] != np.arange(_FOLDS)).astype(np.float32)
@@ -101,3 +107,21 @@ def fit(tokens: Sequence[Slots], fake: Array, rings: Array) -> tuple[TextWeights
     # The folds' intercepts differ by chance, and their pushes make up for it.
     intercepts = _INTERCEPT_VARIANCE * duals.sum(axis=0)
     return TextWeights(values), (pushes(duals) + intercepts - intercepts.mean())[np.arange(len(fake)), fold]
+
+
+def fit(tokens: Sequence[Slots], fake: Array, rings: Array) -> tuple[TextWeights, Array]:
+    """Also each lead's push, from weights that neither it nor its ring took part in. A ring weighs as one."""
+    sizes = np.bincount(fake, sum(kind.sizes for kind in tokens), 2)
+    if sizes.sum() <= _MOST_TOKENS:
+        return _fit(tokens, fake, rings)
+    # Each class gets half of the tokens, or what the other leaves.
+    shares = np.maximum(_MOST_TOKENS / 2, _MOST_TOKENS - sizes[::-1]) / np.maximum(sizes, 1)
+    chosen = mixed(mixed(rings.astype(np.uint32))) / 2**32 < shares[fake]
+    weights, own = _fit([kind.only(chosen) for kind in tokens], fake[chosen], rings[chosen])
+    pushes = np.zeros(len(fake))
+    for kind, values in zip(tokens, weights.values):
+        pushes += np.bincount(
+            np.arange(len(fake)).repeat(kind.sizes), values.take(kind.slots), len(fake)
+        ) / np.sqrt(kind.sizes + 1)
+    pushes[chosen] = own
+    return weights, pushes
