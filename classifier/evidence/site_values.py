@@ -83,7 +83,9 @@ def key_of(text: str) -> int:
 
 def keys_of(values: Iterable[str | None], read: Any) -> Array:
     """An empty cell has a key of its own, and a value that was not sent has 0."""
-    return np.array([0 if value is None else key_of(value and read(value)) for value in values], np.int64)
+    texts = [value and read(value) for value in values] if read else list(values)
+    keys = {text: 0 if text is None else key_of(text) for text in set(texts)}
+    return np.fromiter(map(keys.__getitem__, texts), np.int64, len(texts))
 
 
 def _address(text: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
@@ -111,6 +113,8 @@ def canonical(field: Field, text: str) -> str:
 
 def _contact(field: Field, text: str) -> str:
     """A placeholder is as good as an empty cell."""
+    if field.type == Type.IP and not text.strip("0123456789."):
+        return text if text.strip("0.") else ""
     return "" if is_placeholder(text) else canonical(field, text)
 
 
@@ -123,9 +127,14 @@ def throwaway(address: str) -> str:
     >>> throwaway("a@x.mailinator.com"), throwaway("a@qq.com")
     ('yes', 'no')
     """
+    return _is_throwaway(domain(address))
+
+
+@lru_cache(maxsize=4096)
+def _is_throwaway(host: str) -> str:
     from disposable_email_domains import blocklist  # only sites with an e-mail field need it
 
-    parts = domain(address).split(".")
+    parts = host.split(".")
     return "no" if blocklist.isdisjoint(".".join(parts[at:]) for at in range(len(parts))) else "yes"
 
 

@@ -56,11 +56,14 @@ class Model:
         self.weights = weights if has_enough_for_weights(counts.leads) else None
         self.terms = terms_of(self.weights, kinds)
 
-    def features(self, batch: Batch) -> Array:
-        tables = self.counts.tables
-        return np.concatenate(
-            [kind.features(batch, tables[kind.name], self.alpha, None) for kind in self.kinds.counted], 1
-        )
+    def features(self, batch: Batch, kinds: Sequence[Kind] = ()) -> Array:
+        """By lead and column. If `kinds` are given, the others' columns are left at 0."""
+        found = np.zeros((batch.size, len(self.kinds.columns)))
+        for kind in kinds or self.kinds.counted:
+            found[:, self.kinds.place_of(kind)] = kind.features(
+                batch, self.counts.tables[kind.name], self.alpha, None
+            )
+        return found
 
     def score_batch(self, batch: Batch) -> tuple[Array, Array, Array]:
         """p_fake, p_fake_flags and the pushes."""
@@ -71,7 +74,7 @@ class Model:
             by_flags = FLAG_KIND.features(batch, self.counts.tables[FLAG_KIND.name], self.alpha, None)
             pushes[:, [self.terms.places[flag] for flag in FLAG_KIND.columns]] = by_flags
         else:
-            features = self.features(batch)
+            features = self.features(batch, self.terms.weighted_kinds)
             by_flags = features[:, flags]
             inputs = shapes.inputs(batch, self.kinds) if self.terms.shapes else {}
             text = self.weights.text.pushes(batch) if self.weights.text else None

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from classifier.bayes import Array
-from classifier.evidence.kinds import Kinds
+from classifier.evidence.kinds import FLAG_KIND, Kinds
 from classifier.evidence.kinds.site_fields import term_of
 from classifier.fields import gettext_noop
 from classifier.scoring import shapes, text_weights
@@ -88,6 +88,12 @@ class Terms:
         pairs = [fitted[key].pop(0) if fitted[key] else [0.0, 0.0] for key in kinds.column_keys]
         self.coefficients, centres = np.array(pairs).T
         self._matrix = self.coefficients[:, None] * (np.array(kinds.columns)[:, None] == np.array(self.names))
+        # The flags are always read, for the four-flag score.
+        self.weighted_kinds = [
+            kind
+            for kind in kinds.counted
+            if kind is FLAG_KIND or self.coefficients[kinds.place_of(kind)].any()
+        ]
         self._text_places = [self.places[kind.name] for kind in text_weights.KINDS]
         self._text_coefficient = weights.text_coefficient if weights else 0.0
         self._constant = -centres @ self._matrix
