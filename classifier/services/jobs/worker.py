@@ -15,6 +15,7 @@ from classifier.search import index
 from classifier.services.alerts import watching
 from classifier.services.campaigns import noticing
 from classifier.services.checking import activity, rescoring
+from classifier.services.feed import events, webhooks
 from classifier.services.jobs import chores, leases, steps, stored_files
 from classifier.services.reports import model_report, overview, period_requests
 from classifier.services.rules import editing
@@ -43,12 +44,18 @@ def keep_learning() -> bool:
         chores.do_if_due("weights", live.status(None).stamp, weights.refit)
     live.compact()
     rescoring.score_new_leads()
+    chores.do_if_due("rescore recent", rescoring.basis(), rescoring.rescore_recent)
     chores.do_if_due("rescore queue", rescoring.basis(), lambda: rescoring.rescore(Lead.objects.in_queue()))
-    return index.index_some()
+    return any([events.number_some(), index.index_some()])
 
 
 def keep_sighting() -> bool:
     return not leases.an_import_is_running() and activity.keep_up()
+
+
+def post_the_feed() -> bool:
+    webhooks.start_due()
+    return False
 
 
 def _tidy() -> None:
@@ -78,7 +85,7 @@ DUTIES = (
     do_slow_chores,
 )
 # These only look at what the others have done, so `catch_up` leaves them to the end.
-_OBSERVERS = (period_requests.answer_those_waiting, watching.keep_watch)
+_OBSERVERS = (post_the_feed, period_requests.answer_those_waiting, watching.keep_watch)
 
 
 def catch_up() -> None:
@@ -92,6 +99,8 @@ def catch_up() -> None:
         rescoring.score_new_leads()
         if before == (rescoring.basis(), sql.stamp("lexicon")):
             break
+    for sender in webhooks.start_due():
+        sender.join()
     period_requests.answer_those_waiting()
     watching.catch_up()
 
