@@ -3,26 +3,39 @@
 import re
 from collections.abc import Iterator
 
+from django.utils.translation import gettext as _
+
 from classifier.evidence.folding import fold
 from classifier.files import Cell, FileError, Row, SpreadsheetError, limits
 from classifier.files.layout import Table
-from classifier.files.values import as_text
+from classifier.files.values import as_text, is_yes_or_no
 
-_SUBTOTALS = ("小计", "小計", "Subtotal", "Sub-total", "Sub Total")
-# "Total" and "Sum" could be a product, so those two are totals only at the foot of the table.
-_TOTALS_ANYWHERE = ("合计", "合計", "总计", "總計", "Grand Total", *_SUBTOTALS)
 _FIGURE = r"[\d.,' ]+ ?[^\d\s]{0,7}"
-_TOTAL = re.compile(
-    rf"(?:(?:grand |sub[- ]?)?totals?|sum|[合总小共] ?计|总数|汇总)(?:[ :]*|[ :]+{_FIGURE}|(?<=计){_FIGURE})"
-    r"|共 ?\d+ ?[条行个]\D{0,4}|\(?\d+ (?:rows?|records?|leads?)(?: affected| in total)?\)?"
+_BRACKETS = re.compile(r" ?\([^()]*\)")
+_GRAND_TOTAL = re.compile(r"(?:[合总] ?计|grand total)[ :]*")
+# Of a part of the table, as in 一月小计, or in "East Total" from Excel's own subtotals.
+_SUBTOTAL = re.compile(r"(?:.*[合总小] ?计|.+ 汇总|(?:.+ )?sub[- ]?total|(?P<may_be_a_product>.+ total))[ :]*")
+# How the first cell of either ends, before it is folded.
+_ENDINGS = ("计", "計", "汇总", "匯總", "otal", "OTAL", ":", "：", ")", "）")
+# These could be products, so they are totals only at the foot of the table.
+_LAST_TOTAL = re.compile(
+    r"(?:(?:grand |sub[- ]?)?totals?(?: (?:leads|rows|records|items|count|qty|quantity|amount))?"
+    r"|sum|count|average|[合总小共] ?计|总数量?|汇总|平均值?)"
+    rf"(?:[ :]*|[ :]+{_FIGURE}|(?<=计){_FIGURE})"
+    r"|[共合总]计?[ :]*\d+ ?[条行个](?:\D{0,4}|\D{0,4}[,;].*)"
+    r"|\(?\d+ (?:rows?|records?|leads?)(?: affected| in total)?\)?"
 )
 _SUM = re.compile(rf"{_FIGURE}|[-—/]+")
 _SIGNATURE = re.compile(
     r"(?:(?:制表|填表|审核|复核|审批|批准|经办|负责|导出|打印|统计|生成)(?:人|者|日期|时间)?"
     r"|签字|签名|数据来源|signature"
     r"|(?:prepared|approved|checked|reviewed|signed|exported|printed|generated) (?:by|on|at)) ?:"
-    r"|(?:prepared|approved|exported|generated) (?:by|on|at) |(?:制表|填表|审核)人$"
-    r"|page \d+ of \d+$|第 ?\d+ ?页"
+    r"|(?:(?:制表|填表|审核)人|(?:prepared|approved|signed) by)$|page \d+ of \d+$|第 ?\d+ ?页"
+)
+# Only where it is alone in its row.
+_CLOSING_REMARK = re.compile(
+    r"(?:注|备注|说明|注意|notes?|remarks?|source) ?\d?:|\W*(?:以下空白|end of (?:report|list|data))\W*$"
+    r"|(?:prepared|approved|exported|generated) (?:by|on|at) "
 )
 _FOOTER_ROWS = 10
 
@@ -31,9 +44,17 @@ def _texts(cells: list[Cell]) -> list[str]:
     return [text for cell in cells if not isinstance(cell, SpreadsheetError) and (text := as_text(cell))]
 
 
-def _is_total(cells: list[Cell]) -> bool:
-    first, *rest = [fold(text[:100]) for text in _texts(cells)] or [""]
-    return bool(_TOTAL.fullmatch(first)) and all(map(_SUM.fullmatch, rest))
+def _heading_of_figures(texts: list[str]) -> str:
+    """A row's first text without what it has in brackets, if all its others are figures."""
+    if not texts or not all(_SUM.fullmatch(fold(text[:100])) for text in texts[1:]):
+        return ""
+    first = fold(texts[0][:100])
+    return _BRACKETS.sub("", first) or first
+
+
+def _is_signature(texts: list[str]) -> bool:
+    """Or a line of blanks to sign, such as "Manager:" and "Date:"."""
+    return bool(_SIGNATURE.match(texts[0])) or all(text.endswith(":") for text in texts)
 
 
 class Body:
@@ -44,25 +65,36 @@ class Body:
         self._headers: list[list[str]] = []
         self._last_total = -1
 
-    def _is_no_data(self, number: int, cells: list[Cell], first: str) -> bool:
-        if _texts(cells) in self._headers:
+    def _is_header(self, number: int, cells: list[Cell]) -> bool:
+        """Refuses one with its columns in another order, since the rows under it would be misread."""
+        if (texts := _texts(cells)) in self._headers:
             return True
-        if self._keep_footer or not _is_total(cells):
-            return False
-        if not first.lower().startswith(tuple(word.lower() for word in _SUBTOTALS)):
+        shared = set(filter(None, self.table.names)).intersection(texts)
+        moved = shared - {name for name, cell in zip(self.table.names, cells) if name == as_text(cell)}
+        if 2 * len(shared) > max(len(texts), 2) and not all(map(is_yes_or_no, moved)):
+            message = _("Row %(row)s starts another table, with other columns. Put it in a file of its own.")
+            raise FileError(message % {"row": number})
+        return False
+
+    def _is_total(self, number: int, texts: list[str], above: list[Row]) -> bool:
+        if _GRAND_TOTAL.fullmatch(heading := _heading_of_figures(texts)):
             self._last_total = number
-        return True
+            return True
+        if (match := _SUBTOTAL.fullmatch(heading)) and match["may_be_a_product"]:
+            return bool(above) and 1 < len(texts) < len(_texts(above[-1][1]))
+        return bool(match)
 
     def _footer_size(self, rows: list[Row]) -> int:
         """A total or a signature, and any lone remarks after it or after an empty row."""
-        size, tail = 0, rows[-_FOOTER_ROWS:]
+        size, tail, has_columns = 0, rows[-_FOOTER_ROWS:], len(self.table.names) > 1
         for (before, _cells), (number, cells) in zip([(tail[0][0] - 1, []), *tail], tail):
             texts = [fold(text[:200]) for text in _texts(cells)] or [""]
-            is_alone = len(texts) == 1 < len(self.table.names)
             is_set_apart = size or before < self._last_total < number
-            is_remark = is_alone and (is_set_apart or (number > before + 1 and ":" in texts[0]))
-            is_signature = _SIGNATURE.match(texts[0]) and len(self.table.names) > 1
-            size = size + 1 if is_remark or is_signature or _is_total(cells) else 0
+            is_remark = len(texts) == 1 and (
+                is_set_apart or (number > before + 1 and ":" in texts[0]) or _CLOSING_REMARK.match(texts[0])
+            )
+            is_total = _LAST_TOTAL.fullmatch(_heading_of_figures(texts))
+            size = size + 1 if is_total or (has_columns and (is_remark or _is_signature(texts))) else 0
         return size
 
     def _counted(self, rows: list[Row]) -> list[Row]:
@@ -80,19 +112,17 @@ class Body:
             if table.header_row <= number <= table.header_end
         ]
         # Nearly every row is cleared by its first cell.
-        suspects = {header[0] for header in self._headers if header} | {
-            spelling + mark
-            for word in _TOTALS_ANYWHERE
-            for spelling in (word, word.capitalize(), word.lower(), word.upper())
-            for mark in ("", ":", "：")
-        }
+        names = {name for header in self._headers for name in header}
+        endings = () if self._keep_footer else _ENDINGS
         rows: list[Row] = []
         for row in table.rows():
             number, cells = row
             first = str(cells[0]).strip() if cells else ""
             if not first and not (first := next(filter(None, map(as_text, cells)), "")):
                 continue
-            if first in suspects and self._is_no_data(number, cells, first):
+            if (first in names and self._is_header(number, cells)) or (
+                first.endswith(endings) and self._is_total(number, _texts(cells), rows)
+            ):
                 self.left_out.append(number)
                 continue
             rows.append(row)
