@@ -17,7 +17,7 @@ from classifier.files import Cell, FileError, Row, decoding, limits
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|"}
 HEAD_ROWS = 60
 _ZIP, _XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-_MARKUP = re.compile(r"\s*(?:<(?:!doctype|html|head|meta|style|body|table|\?xml)\b|mime-version:)", re.I)
+_MARKUP = re.compile(r"\s*(?:<[!?]|<(?:html|head|meta|style|body|table|div|tr|h\d)\b|mime-version:)", re.I)
 csv.field_size_limit(2**20)
 
 
@@ -49,27 +49,29 @@ def _is_empty(cells: list[Cell]) -> bool:
     return all(isinstance(cell, str) and not cell.strip() for cell in cells)
 
 
-def _swallows_rows(cells: list[str], separator: str) -> bool:
-    """Whether two stray quotation marks have made one row out of several whole ones.
+def _swallows_rows(cells: list[str], separator: str, width: int) -> bool:
+    """Whether two stray quotation marks have made one row out of several, each `width` cells wide.
 
-    Prose puts a space after its commas, and seldom has as many on each line as the file has columns.
+    Prose puts a space after its commas, and its first and last lines seldom have just enough to be rows.
     """
-    text = separator.join(cells)
-    if separator in ",;" and (len(cells) < 3 or any(f"{separator} " in cell for cell in cells)):
-        return False
-    return len(cells) > 1 and all(line.count(separator) == len(cells) - 1 for line in text.splitlines())
+    is_punctuation = separator in ",;"
+    between_cells = re.compile(re.escape(separator) + "(?! )" * is_punctuation)
+    lines = separator.join(cells).splitlines()
+    return width > 1 + is_punctuation and all(
+        len(between_cells.findall(line)) == width - 1 for line in (lines[0], lines[-1])
+    )
 
 
 def _text_rows(path: Path, encoding: str, separator: str) -> Iterator[tuple[int, list[Any]]]:
     lines = decoding.lines(path, encoding)
     reader = csv.reader(lines, delimiter=separator, strict=True, skipinitialspace=True)
-    line = 1
+    line, width = 1, 0
     try:
         for row in enumerate(reader, 1):
-            if reader.line_num > line and _swallows_rows(row[1], separator):
+            if reader.line_num > line and _swallows_rows(row[1], separator, width or len(row[1])):
                 raise csv.Error
             yield row
-            line = reader.line_num + 1
+            line, width = reader.line_num + 1, max(width, len(row[1]))
     except csv.Error as error:
         message = _(
             "The row that starts on line %(line)s has a stray or unclosed quotation mark,"

@@ -81,17 +81,27 @@ def test_a_summary_sheet_never_hides_the_sheet_of_leads(read):
         read(data, sheet="Leads 2")
 
 
-@pytest.mark.parametrize("start", ["<html>\n<body>", "\ufeff <!DOCTYPE html>", '<?xml version="1.0"?>', ""])
+@pytest.mark.parametrize(
+    "start", ["<html>\n<body>", "\ufeff <!DOCTYPE html>", '<?xml version="1.0"?>', "<!-- a -->", "<div>", ""]
+)
 def test_a_web_page_is_not_read_as_text(read, start):
     with pytest.raises(FileError, match="web page"):
         read(f"{start}<table><tr><td>product</td></tr></table>", **BY_NUMBER)
 
 
 @pytest.mark.parametrize("mark", ",\t")
-def test_two_stray_quotation_marks_swallow_no_rows(read, mark):
-    text = 'product,details,qty\npump,"soon,5\nvalve,brass,6\npipe,bore 4",7\n'
+@pytest.mark.parametrize(
+    "rows",
+    [
+        'pump|"soon|5\nvalve|brass|6\npipe|bore 4"|7\n',
+        'pump|"soon|5\nvalve\n\npipe|bore 4"|7\n',
+        'pump|"soon, please|5\nvalve|brass|6\npipe|bore 4"|7\n',
+        'pump|"soon|5\nvalve|brass|6\npipe 4"|steel|7\n',
+    ],
+)
+def test_two_stray_quotation_marks_swallow_no_rows(read, mark, rows):
     with pytest.raises(FileError, match="line 2 has a stray"):
-        read(text.replace(",", mark))
+        read(f"product|details|qty\n{rows}".replace("|", mark))
 
 
 def test_prose_of_several_lines_is_no_stray_quotation(read):
