@@ -24,6 +24,12 @@ PLAIN = {
     "2 metres": 2,
     "5 MT": 5,
     "3 bins": 3,
+    "3 bales": 3,
+    "3 blankets": 3,
+    "3 blocks": 3,
+    "3 trailers": 3,
+    "3 millilitres": 3,
+    "3 (pcs)": 3,
     "10 kw": 10,
     "5 k.g.": 5,
     "100 ft": 100,
@@ -55,6 +61,13 @@ MULTIPLIED = {
     "2 लाख": 200_000,
     "5 hundred": 500,
     "2 dozen": 24,
+    "2w卷": 20_000,
+    "1.5M bottles": 1_500_000,
+    "2 tisíc ks": 2000,
+    "2 tỷ": 2 * 10**9,
+    "2 ล้านชิ้น": 2_000_000,
+    "2 (k)": 2000,
+    "2(万)": 20_000,
 }
 
 
@@ -82,6 +95,11 @@ def test_one_certain_number(text, number):
         "inf",
         "500M",
         "2 lakh crore",
+        "2 miljoonaa",
+        "2 billones",
+        "2 trillion",
+        "2 thousnd",
+        "2 gross",
     ],
 )
 def test_anything_else_is_kept_as_it_was_typed(text):
