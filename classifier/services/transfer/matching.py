@@ -55,7 +55,7 @@ class Matcher:
         self.fields = (*(field for field in FIELDS if field.name in reader.places), *reader.site_fields)
         self.is_export = REFERENCE in reader.places
         self._copies: set[int] = set()
-        self._follows_references = self.is_export
+        self._is_restoring = False
         if self.is_export:
             claims = Counter(
                 reference.lead_id
@@ -63,19 +63,25 @@ class Matcher:
                 for reference in self.exported(chunk).values()
             )
             if may_restore and not any(_lead_ids("id", some) for some in sql.chunks(claims)):
-                self._follows_references = False
+                self._is_restoring = True
             elif contested := {lead_id for lead_id, count in claims.items() if count > 1}:
                 self._copies = set(self._copies_among(contested))
 
     def exported(self, chunk: Chunk) -> dict[int, Reference]:
         """The rows that stand for this site's own leads."""
-        if not self._follows_references:
+        if not self.is_export:
             return {}
-        return {
+        found = {
             index: reference
             for index, reference in enumerate(map(references.parse, chunk.columns[REFERENCE]))
             if reference and reference.site_id == self._site_id and chunk.numbers[index] not in self._copies
         }
+        if not self._is_restoring:
+            return found
+        # A lead that is back under its id may have changed since, like any other.
+        ids = chunk.columns["external_id"]
+        back = _lead_ids("external_id", filter(None, map(ids.__getitem__, found)))
+        return {index: reference for index, reference in found.items() if ids[index] in back}
 
     def edits(self, chunk: Chunk, exported: dict[int, Reference]) -> dict[int, dict[Field, str]]:
         """What each of these rows says that its lead did not when it was exported."""

@@ -5,7 +5,7 @@ from pytest_django.asserts import assertContains
 from classifier.fields import BY_NAME
 from classifier.files import lead_cells, references
 from classifier.learning import learner
-from classifier.models import Lead, LexiconTerm, Settings, SiteField
+from classifier.models import LabelAction, Lead, LexiconTerm, Settings, SiteField
 from tests.conftest import run
 from tests.services.transfer.imports import press, stored, upload
 
@@ -102,6 +102,18 @@ def test_an_export_whose_leads_are_all_gone_restores_them_once(files, leads):
     files.load(rows)
     files.load(rows)
     assert stored("product") == ["A", "B", "C"]
+
+
+def test_a_restored_lead_keeps_its_newer_label(files, leads, admin):
+    rows = files.export()
+    Lead.objects.all().delete()
+    files.load(rows)
+    by_hand = LabelAction.objects.create(source=LabelAction.Source.ADMIN)
+    change(Lead.objects.get(product="A"), label="fake", label_action=by_hand)
+    rows[2]["label"] = "fake"
+    press(admin, url := upload(admin, rows), "skip_overlap")
+    press(admin, url, "update")
+    assert stored("label") == ["fake", "real", "fake"]
 
 
 def test_the_first_releases_references_still_name_their_leads(files, leads):
