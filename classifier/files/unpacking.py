@@ -124,7 +124,7 @@ def _rows(workbook: calamine.CalamineWorkbook, name: str, formulas: Formulas) ->
 def _unpack(path: Path, only: str, hidden_too: bool, most_bytes: int) -> None:
     with path.open("rb") as file:  # by path, the library would go by the file's ending
         workbook = calamine.CalamineWorkbook.from_filelike(file)
-    members, written = _sheet_members(path), 0
+    members, written, characters = _sheet_members(path), 0, 0
     starts: dict[str, list[int]] = {
         sheet.name: []
         for sheet in workbook.sheets_metadata
@@ -136,7 +136,9 @@ def _unpack(path: Path, only: str, hidden_too: bool, most_bytes: int) -> None:
         while batch := list(islice(rows, _BATCH_ROWS)):
             starts[name].append(written)
             written += sys.stdout.buffer.write(pickle.dumps(batch, pickle.HIGHEST_PROTOCOL))
-            if written > most_bytes:
+            # A pickle holds the text of a merged cell once, but whoever reads it meets it in every row.
+            characters += sum(len(cell) for _number, row in batch for cell in row if type(cell) is str)
+            if max(written, characters) > most_bytes:
                 raise MemoryError
     sys.stdout.buffer.write(pickle.dumps(starts) + written.to_bytes(_OFFSET_BYTES))
 

@@ -81,6 +81,12 @@ def test_a_small_workbook_that_repeats_a_long_text_is_refused(read, rows):
         read(file.getvalue())
 
 
+def test_a_long_text_that_is_merged_down_counts_for_each_row(read):
+    rows = [["product", "details"], ["pump", "x" * 32_000], *[["pump"]] * 2000]
+    with pytest.raises(FileError, match="repeats too much text"):
+        read(as_xlsx(merged=["B2:B2002"], leads=rows))
+
+
 @pytest.mark.parametrize(
     "data", [as_xlsx(leads=MERGED), as_xls([["product"], ["pump"]])], ids=["xlsx", "xls"]
 )
