@@ -126,6 +126,14 @@ def _with_reason(names: Sequence[str], targets: list[str]) -> list[str]:
     return [REASON if place in first else "" if place in reasons else to for place, to in enumerate(targets)]
 
 
+def to_read(targets: Sequence[str], options: Options) -> list[str]:
+    """In a list of labels, a date or a phone is the refund's or the complainant's, and not the lead's."""
+    unread = set(options.unread)
+    if is_labels_alone(set(targets) - {IGNORE}) and REFERENCE not in targets:
+        unread |= set(BUILT_IN) - {"external_id", "label", REASON}
+    return [IGNORE if name in unread else name for name in targets]
+
+
 def places_of(names: Sequence[str], targets: Sequence[str]) -> dict[str, int]:
     """The column of each target in use."""
     used = [name for name in targets if name not in ("", IGNORE)]

@@ -81,10 +81,7 @@ class Reader:
     ) -> None:
         """A lenient reader leaves out optional cells that are bad."""
         self.table, self.body, self._is_lenient = table, Body(table, options.keep_footer), is_lenient
-        targets = [
-            IGNORE if name in options.unread else name
-            for name in columns.targets_of(table.names, options, site_fields)
-        ]
+        targets = columns.to_read(columns.targets_of(table.names, options, site_fields), options)
         self._places = places = columns.places_of(table.names, targets)
         self.places = {name: place for name, place in places.items() if name in columns.BUILT_IN}
         self.site_fields = tuple(own for own in site_fields if own.name in places)

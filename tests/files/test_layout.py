@@ -111,4 +111,5 @@ def test_prose_of_several_lines_is_no_stray_quotation(read):
 def test_labels_alone(read):
     found = read("编号,标签,退款原因,日期\na,fake,no such number,2027-01-31\n")
     assert found.reader.labels_only and found.values("label", "reason") == [("fake", "no such number")]
+    assert (found.reader.unused, found.values("posted_at")) == (["日期"], [None])
     assert read("id,product,label,reason\na,pump,fake,x\n").reader.unused == ["reason"]
