@@ -30,7 +30,12 @@ def is_provisional(field: Field) -> bool:
 def free_places(
     names: Sequence[str], targets: Sequence[str], site_fields: Sequence[Field], name_fault: NameFault
 ) -> list[int]:
-    """The unused columns that could each be a new field."""
+    """The unused columns that could each be a new field.
+
+    Beside another new field, ids and labels are no longer alone, so a column of reasons is unused too.
+    """
+    if "" in targets:
+        targets = ["" if target == headers.REASON else target for target in targets]
     taken, ours, places = [field.name for field in site_fields], headers.own_output(names), []
     for place, (name, target) in enumerate(zip(names, targets)):
         if not target and place not in ours and not name_fault(name, taken):

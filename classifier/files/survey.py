@@ -23,6 +23,7 @@ _NAMES_AN_ID = re.compile(
     r"(?:^|[^a-z])(?:u|uu|gu|open|user|device)?id$|^id[^a-z]"
     r"|编号|账号|帐号|单号|标识|设备号|指纹"
 )
+_WORDS_OR_A_DAY = re.compile(r" |^(?:\d{4}[-/.年]\d\d?[-/.月]\d\d?(?!\d)|\d\d?[-/.]\d\d?[-/.]\d{4}$)")
 _FEWEST_IDS = 20
 _STRICT = (Type.YES_NO, Type.IP, Type.NUMBER)
 
@@ -46,7 +47,7 @@ class _Typing:
         parsers = Parsers(options, is_text_file, is_export=False)
         self._strict = {kind: parsers.of(site_field("?", "", kind)) for kind in _STRICT}
         self._is_empty, self._is_too_long, self._has_fractions = True, False, False
-        self._filled = self._distinct = self._emails = self._spaced = self._codes = 0
+        self._filled = self._distinct = self._emails = self._no_ids = self._codes = 0
 
     def add(self, cells: Sequence[Cell]) -> None:
         if self._is_too_long:
@@ -65,7 +66,7 @@ class _Typing:
         self._distinct += len(given)
         if not self._is_too_long:
             self._emails += sum("@" in text and bool(_EMAIL.fullmatch(text)) for text in given)
-            self._spaced += sum(" " in text for text in given)
+            self._no_ids += sum(map(bool, map(_WORDS_OR_A_DAY.search, given)))
             self._codes += sum(map(bool, map(_CODE.fullmatch, given)))
             self._has_fractions |= "." in "".join(given)
 
@@ -85,7 +86,7 @@ class _Typing:
         if Type.NUMBER in fitting and not self._codes:
             return Type.NUMBER
         is_varied = self._distinct >= _FEWEST_IDS and 2 * self._distinct > self._filled
-        return Type.ID if is_varied and not self._spaced else Type.CATEGORY
+        return Type.ID if is_varied and not self._no_ids else Type.CATEGORY
 
 
 def survey(

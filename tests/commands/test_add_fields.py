@@ -38,6 +38,12 @@ def test_add_fields_says_what_it_chose(path):
     assert stored() == [{"Country": "AE", "Account age": "3"}, {"Country": "", "Account age": "-0.5"}]
 
 
+def test_a_column_of_reasons_is_a_field_like_the_others_of_a_table_without_text(path):
+    path.write_text("id,Country,Refund reason,label\na,AE,,real\nb,CN,no answer,fake\n")
+    run("import_leads", path, "--add-fields")
+    assert stored()[1] == {"Country": "CN", "Refund reason": "no answer"}
+
+
 def test_a_named_type_beats_the_guess_and_later_files_need_no_option(path):
     run("import_leads", path, "--field", "account age=category")
     path.write_text("product,ACCOUNT AGE,Country\nhose,old,CN\n")

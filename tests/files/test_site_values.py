@@ -69,6 +69,7 @@ def test_an_exact_name_beats_a_like_one(read):
         ("buyerId", ["17", "18"], "id"),
         ("买家编号", ["17", "18"], "id"),
         ("Browser", [f"f{n:x}a" for n in range(40)], "id"),
+        ("Joined", [f"2026-01-{day:02}" for day in range(1, 30)], "category"),
         ("Mail", ["a@example.com", "b@example.org", "asdf"], "email"),
         ("From", ["203.0.113.7", "2001:db8::1", ""], "ip"),
         ("Blank", ["", ""], ""),
