@@ -14,7 +14,7 @@ _FIGURE = r"[\d.,' ]+ ?[^\d\s]{0,7}"
 _BRACKETS = re.compile(r" ?\([^()]*\)")
 _GRAND_TOTAL = re.compile(r"(?:[合总] ?计|grand total)[ :]*")
 # Of a part of the table, as in 一月小计, or in "East Total" from Excel's own subtotals.
-_SUBTOTAL = re.compile(r"(?:.*[合总小] ?计|.+ 汇总|(?:.+ )?sub[- ]?total|(?P<may_be_a_product>.+ total))[ :]*")
+_SUBTOTAL = re.compile(r"(?:.*[合总小] ?计|.+ 汇总|(?:.+ )?sub[- ]?total|(?P<or_a_product>.+ total))[ :]*")
 # How the first cell of either ends, before it is folded.
 _ENDINGS = ("计", "計", "汇总", "匯總", "otal", "OTAL", ":", "：", ")", "）")
 # These could be products, so they are totals only at the foot of the table.
@@ -80,7 +80,7 @@ class Body:
         if _GRAND_TOTAL.fullmatch(heading := _heading_of_figures(texts)):
             self._last_total = number
             return True
-        if (match := _SUBTOTAL.fullmatch(heading)) and match["may_be_a_product"]:
+        if (match := _SUBTOTAL.fullmatch(heading)) and match["or_a_product"]:
             return bool(above) and 1 < len(texts) < len(_texts(above[-1][1]))
         return bool(match)
 
