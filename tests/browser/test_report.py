@@ -63,6 +63,13 @@ def test_the_boss_prices_prints_and_downloads_the_report(installation, visit, lo
     page.click("#alerts button")
     expect(page.locator("#alerts")).to_have_count(0)
 
+    page.goto("/admin/classifier/alertchannel/add/")
+    page.fill("[name=name]", "Team")
+    page.fill("[name=url]", "hello")
+    page.click("[name=_save]")
+    expect(page.locator(".field-url .errorlist")).to_be_visible()
+    page.screenshot(path=tmp_path / "channel.png")
+
     page.set_viewport_size({"width": 375, "height": 700})
     page.goto("/report/")
     assert page.evaluate("document.documentElement.scrollWidth") <= 375

@@ -7,7 +7,9 @@ from datetime import date, datetime, timedelta
 from typing import Any
 
 import numpy as np
-from django.db.models import Count, Max, QuerySet
+from django.db.models import Count, Max, QuerySet, Value
+from django.db.models.functions import Coalesce
+from django.db.models.lookups import Exact
 from django.utils import timezone
 
 from classifier.bayes import metrics
@@ -113,6 +115,11 @@ class Figures:
         return rejected.scaled(1, self.held.fake) if rejected else None
 
 
+def _having(leads: QuerySet[Lead], column: str, value: str) -> QuerySet[Lead]:
+    """Through an expression, or SQLite would take the column's index and read the leads of every date."""
+    return leads.filter(Exact(Coalesce(column, Value("")), value))
+
+
 def _group(rows: list[Any]) -> Group:
     """A lead drawn at a share of 2% speaks for fifty, and one drawn at 10% for ten."""
     labels: Counter[str | None] = Counter()
@@ -126,15 +133,15 @@ def _group(rows: list[Any]) -> Group:
 
 
 def _waits(leads: QuerySet[Lead], now: datetime) -> Waits:
-    held = leads.filter(verdict=Verdict.REVIEW, queue_reason__isnull=False)
-    first_labels = LabelEvent.objects.filter(lead__in=held.filter(label__isnull=False), old=None)
+    held = _having(leads, "verdict", Verdict.REVIEW).filter(queue_reason__isnull=False)
+    first_labels = LabelEvent.objects.filter(lead__in=held, old=None).exclude(lead__label=None)
     # The last of them, as an earlier one was taken back.
     times = first_labels.values_list("lead", "lead__created_at").annotate(Max("created_at"))
     seconds = [max((decided - arrived).total_seconds(), 0) for _, arrived, decided in times.iterator()]
     median, most = (
         np.quantile(seconds, (0.5, 0.9), method="inverted_cdf").tolist() if seconds else (None, None)
     )
-    oldest = waiting.since(held.filter(label=None))
+    oldest = waiting.since(_having(held, "label", ""))
     return Waits(len(seconds), median, most, (now - oldest).total_seconds() if oldest else None)
 
 
@@ -201,7 +208,7 @@ def work_out(period: Period) -> Figures:
         rows: list[Any] = list(totals.values_list(*columns, "count", "imported", named=True))
         groups = {verdict: _group([r for r in rows if r.verdict == verdict]) for verdict in (*Verdict, None)}
         reasons: Counter[str] = Counter()
-        fakes = leads.filter(label=Label.FAKE).values_list("label_action__reason")
+        fakes = _having(leads, "label", Label.FAKE).values_list("label_action__reason")
         for reason, count in fakes.annotate(Count("id")):
             reasons[reason or ""] += count
         return Figures(

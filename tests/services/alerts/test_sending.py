@@ -1,9 +1,11 @@
 """Every message goes to a receiver of the test's own on loopback, or to a mock."""
 
+import email
 import json
 import threading
 from datetime import timedelta
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from socketserver import StreamRequestHandler, TCPServer
 from unittest import mock
 
 import pytest
@@ -118,6 +120,29 @@ def test_a_robots_address_works_as_it_is_given_out(address):
         assert carriers.send(address, "Title", "Body") == ""
     assert request.call_args.kwargs["url"].rstrip("/") == address
     assert request.call_args.kwargs["allow_redirects"] is False
+
+
+def test_mail_reaches_a_mail_server():
+    letters = []
+
+    class Mailbox(StreamRequestHandler):
+        def handle(self):
+            self.wfile.write(b"220 ready\r\n")
+            for line in self.rfile:
+                if line.upper().startswith(b"DATA"):
+                    self.wfile.write(b"354 go on\r\n")
+                    letters.append(email.message_from_bytes(b"".join(iter(self.rfile.readline, b".\r\n"))))
+                self.wfile.write(b"250 ok\r\n")
+
+    with TCPServer(("127.0.0.1", 0), Mailbox) as server:
+        threading.Thread(target=server.handle_request, daemon=True).start()
+        place = f"127.0.0.1:{server.server_address[1]}?smtp=127.0.0.1"
+        assert (
+            carriers.send(f"mailto://{place}&from=a@example.com&to=team@example.com", "Title", "告警") == ""
+        )
+    [letter] = letters
+    assert letter["To"] == "team@example.com"
+    assert any("告警".encode() in (part.get_payload(decode=True) or b"") for part in letter.walk())
 
 
 def test_admin_checks_an_address_tests_it_and_never_shows_it_again(chat, admin):
