@@ -60,10 +60,11 @@ def test_the_queue_and_the_learner(scrape):
 
 def test_verdicts_count_once_and_not_for_a_lead_sent_again(scrape, api):
     before = scrape()
+    api("post", "/score/batch", {"leads": [{"product": "pump"}] * 3})
     for _ in range(2):
         api("post", "/leads", {"product": "pump", "external_id": "a"})
     given = scrape() - before
-    assert given["leadcheck_verdicts_total", "true", "review"] == 1
+    assert [given["leadcheck_verdicts_total", stored, "review"] for stored in ("false", "true")] == [3, 1]
 
 
 def test_webhooks_go_by_id_and_alerts_by_kind(scrape):

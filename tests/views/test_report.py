@@ -11,6 +11,7 @@ from classifier.services.reports import period_requests
 from tests.conftest import run
 from tests.services.reports.test_period import DRAWN, add
 
+pytestmark = pytest.mark.filterwarnings("ignore:The default load_merged_cells")
 COSTS = {"cost_of-fake": "10", "cost_of-buyer": "50"}
 
 
@@ -26,11 +27,7 @@ def month(db):
 def sheet(response):
     content = b"".join(response.streaming_content)
     assert b"<f>" not in zipfile.ZipFile(io.BytesIO(content)).read("xl/worksheets/sheet1.xml")
-    rows = (
-        CalamineWorkbook.from_filelike(io.BytesIO(content), load_merged_cells=False)
-        .get_sheet_by_index(0)
-        .to_python()
-    )
+    rows = CalamineWorkbook.from_filelike(io.BytesIO(content)).get_sheet_by_index(0).to_python()
     return {first: [cell for cell in rest if cell != ""] for first, *rest in rows}
 
 

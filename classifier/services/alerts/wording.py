@@ -42,7 +42,7 @@ def _path(alert: Alert) -> str:
         case Kind.CAMPAIGN:
             return Campaign(pk=alert.subject).get_absolute_url()
         case Kind.WEBHOOK:
-            return reverse("admin:app_list", args=["classifier"])
+            return reverse("admin:classifier_webhook_change", args=[alert.subject])
         case Kind.WAITING:
             return reverse("review")
         case Kind.SHARE_REJECTED:
