@@ -97,6 +97,18 @@ def test_counting_stops_at_the_most():
     assert would_have("phone", phone=PHONE) == [MOST] * 3
 
 
+def test_scoring_reads_and_adds_nothing(api, tmp_path):
+    arrive(phone=PHONE)
+    body = {"product": "valve", "phone": PHONE}
+    scores = [api("post", "/score", body).json() for _ in range(2)]
+    scores += api("post", "/score/batch", {"leads": [body] * 2}).json()["results"]
+    (file := tmp_path / "leads.csv").write_text("product,phone\n" + f"valve,{PHONE}\n" * 3)
+    run("score_leads", file)
+    scores.append(api("post", "/leads", body).json())
+    assert [score["activity"]["phone_hour"] for score in scores] == [1] * 5
+    assert scores[0]["activity"]["contact_hour"] is None
+
+
 def test_a_stored_lead_keeps_the_figures_of_its_arrival():
     first, _second = arrive(phone=PHONE, external_id="a"), arrive(phone=PHONE)
     check, is_new = checks.submit(Lead(product="pump", phone=PHONE, external_id="a"))
@@ -179,3 +191,20 @@ def test_simultaneous_arrivals_each_count_all_that_were_stored_first():
         for thread in threads:
             getattr(thread, step)()
     assert [of(lead.activity, "phone")[0] for lead in Lead.objects.order_by("id")] == list(range(20))
+
+
+def test_a_restored_site_counts_as_the_old_one_did(installation, tmp_path):
+    imports = "from tests.services.checking.activity.made import *\n"
+    installation.run("migrate")
+    installation.python(imports + "arrive(phone=PHONE, ago={'days': 2}); arrive(phone=PHONE)")
+    installation.run("backup", backup := tmp_path / "backup.zip")
+    installation.python(imports + "arrive(phone=PHONE)")
+    installation.run("restore", backup, "--overwrite")
+    figures = "[of(lead.activity, 'phone') for lead in Lead.objects.order_by('id')]"
+    said = installation.python(imports + f"arrive(phone=PHONE); print({figures})")
+    assert said == "[[0, 0, 0], [0, 0, 1], [1, 1, 2]]"
+
+
+def test_a_date_may_be_given_as_text():
+    arrive(phone=PHONE)
+    assert would_have("phone", phone=PHONE, posted_at="2020-03-02 09:00+08:00") == [0, 0, 0]

@@ -39,6 +39,7 @@ def test_a_burst_from_a_new_phone_is_learned_and_explained(bursts, reviewer):
     assert first.p_fake < 0.3 and last.p_fake > 0.7 and last.terms["activity_phone"] > 1
     page = reviewer.get(leads[-1].get_absolute_url())
     assertContains(page, "Leads with this phone in the hour before (4–7): 40 of 80 fakes, 0 of 320 real")
+    assertContains(page, "Activity on arrival")
 
 
 def test_a_scored_file_reads_it(bursts, tmp_path):
