@@ -12,6 +12,7 @@ from functools import cached_property, lru_cache
 from ahocorasick_rs import AhoCorasick, Implementation
 from xxhash import xxh3_64_hexdigest
 
+from classifier.evidence.folding import bare, fold
 from classifier.evidence.kinds import Kinds
 from classifier.learning import store
 from classifier.models import Rule, sql
@@ -114,11 +115,18 @@ class Rulebook:
             self._ids[PHRASES], store_patterns=False, implementation=Implementation.ContiguousNFA
         )
 
+    @cached_property
+    def _has_symbols(self) -> bool:
+        """Whether some phrase has no letters to be found by."""
+        return not all(key.isalnum() for key in self._ids[PHRASES])
+
     def _keys(self, leads: Readings, source: str) -> Sequence[Iterable[str]]:
         if source != PHRASES:
             return leads.keys(source)
         find = self._phrases.find_matches_as_strings
-        return [set(find(leads.spellings(lead), overlapping=True)) for lead in range(leads.batch.size)]
+        texts = map(leads.spellings, range(leads.batch.size))
+        spelled = (f"{bare(text)} {fold(text)}" if self._has_symbols else bare(text) for text in texts)
+        return [find(text, overlapping=True) for text in spelled]
 
     def hits(self, leads: Readings) -> dict[int, list[Hit]]:
         """By the lead's place in the batch, for those that have any."""

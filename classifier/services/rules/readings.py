@@ -7,10 +7,9 @@ from functools import cached_property
 import numpy as np
 
 from classifier.bayes import Array
-from classifier.evidence.batch import Batch
-from classifier.evidence.contacts import Contact, company_keys, contacts_in, contacts_in_phone_field
+from classifier.evidence.batch import Batch, Facts
+from classifier.evidence.contacts import Contact, company_key, company_keys, contacts_in_phone_field
 from classifier.evidence.disguises import undisguised
-from classifier.evidence.folding import bare, fold
 from classifier.evidence.text_contacts import text_contacts
 from classifier.fields import Field, Type
 from classifier.services.rules import keys
@@ -50,12 +49,24 @@ class Readings:
         batch = self.batch
         return [text for text in (batch.products[lead], batch.details[lead], batch.companies[lead]) if text]
 
+    @cached_property
+    def _others(self) -> Batch:
+        """The company as a product, and the ids as details, so that they too are screened all at once."""
+        searched = [field.key for field in self._site_fields.values() if field.searched]
+        rows = [
+            Facts(product=company, details=" and ".join(filter(None, (own_id, *map(own.get, searched)))))
+            for company, own_id, own in zip(
+                self.batch.companies, self._external_ids, self.batch.columns["fields"]
+            )
+        ]
+        return Batch(rows, self.batch.region)
+
     def spellings(self, lead: int) -> str:
-        """A text that holds the key of every phrase that the lead holds."""
+        """The lead's prose as typed, and with any disguise undone."""
         texts, undone = self.prose(lead), self.batch.text.undone
-        disguised = texts if 2 * lead in undone or 2 * lead + 1 in undone else [self.batch.companies[lead]]
-        text = "\n".join([*texts, *(undisguised(text).text for text in disguised if text)])
-        return f"{bare(text)}\n{fold(text)}"
+        if 2 * lead in undone or 2 * lead + 1 in undone or 2 * lead in self._others.text.undone:
+            texts += [undisguised(text).text for text in texts]
+        return "\n".join(texts)
 
     def site_texts(self, source: str) -> list[str]:
         key = self._site_fields[source].key
@@ -64,29 +75,32 @@ class Readings:
     def site_numbers(self, source: str) -> Array:
         return np.array(list(map(_number, self.site_texts(source))))
 
-    @cached_property
-    def _phone_fields(self) -> list[list[Contact]]:
-        region = self.batch.region
-        return [contacts_in_phone_field(field, region) if field else [] for field in self.batch.phone_fields]
+    def _in_phone_field(self, lead: int) -> list[Contact]:
+        field = self.batch.phone_fields[lead]
+        if (number := self.batch.phones[lead][0]) and number == field:
+            return [Contact("phone", number, 0, len(field))]
+        return contacts_in_phone_field(field, self.batch.region) if field else []
 
     def _contacts(self, lead: int) -> Iterable[str]:
-        batch, own = self.batch, self.batch.columns["fields"][lead]
-        texts = [batch.companies[lead], self._external_ids[lead]]
-        texts += [own.get(field.key) for field in self._site_fields.values() if field.searched]
-        found = [*self._phone_fields[lead], *batch.once(text_contacts).by_lead.get(lead, ())]
-        found += [contact for text in texts if text for contact in contacts_in(text, batch.region)]
+        found = self._in_phone_field(lead)
+        for texts in (self.batch, self._others):
+            found += texts.once(text_contacts).by_lead.get(lead, ())
         return (key for contact in found for key in contact.keys)
+
+    def _companies(self, lead: int) -> Iterable[str]:
+        name = self.batch.companies[lead]
+        return company_keys(name) if 2 * lead in self._others.text.undone else [company_key(name)]
 
     def _read_keys(self, source: str) -> Iterable[Iterable[str]]:
         batch = self.batch
         if source == CONTACTS:
             return map(self._contacts, range(batch.size))
         if source == COMPANY:
-            return (company_keys(name) if name else () for name in batch.companies)
+            return map(self._companies, range(batch.size))
         if source == VERIFIED_PHONES:
             return (
-                [contact.key for contact in found if is_verified and contact.kind == "phone"]
-                for found, is_verified in zip(self._phone_fields, batch.columns["phone_verified"])
+                [one.key for one in self._in_phone_field(lead) if one.kind == "phone"] if is_verified else ()
+                for lead, is_verified in enumerate(batch.columns["phone_verified"])
             )
         field = self._site_fields[source]
         if field.type == Type.NUMBER:

@@ -37,6 +37,8 @@ def hits(kind, value, **lead):
         ("messenger", "13912345678", {"details": "微信139-1234-5678"}),
         ("company", "Acme Co., Ltd.", {"company": "Асmе Co.,Ltd"}),
         ("phrase", "代开发票", {"product": "代 开 发 票"}),
+        ("phrase", "easy money", {"company": "Еаsy Mоnеy Ltd"}),
+        ("phrase", "💰💰", {"details": "join 💰💰 now"}),
         *[("phrase", word, {"details": sentence}) for word, sentence in OTHER_SCRIPTS],
     ],
 )
