@@ -118,3 +118,19 @@ def test_a_scored_file_says_a_site_fields_value(db, tmp_path):
     run("import_leads", samples.write_csv(tmp_path / "old.csv", rows), "--field", "Country=category")
     [found] = scored(tmp_path, [{"product": "pump", "Country": "XX"}])
     assert found.startswith("Country: “XX” → fake")
+
+
+def test_a_check_that_was_marked_by_single_characters_still_quotes_them_together(trained, operator):
+    url = operator.post("/", {"details": "兼职日结，诚招代理"}).url
+    check = Check.objects.get()
+    marks = [{"field": "details", "start": at, "end": at + 1, "push": 0.3} for at in range(4)]
+    check.result["explanation"]["marks"] = marks
+    check.save()
+    assert reasons(operator.get(url))[0] == "Words: “兼职日结”"
+
+
+def test_erasure_takes_a_contact_out_of_the_quotes(trained, admin):
+    url = admin.post("/", {"product": "pump", "details": "加微信详聊13812345678，兼职日结"}).url
+    assert "13812345678" in reasons(admin.get(url))[0]
+    run("erase_contact", "--phone", "13812345678", "--yes")
+    assertNotContains(admin.get(url), "13812345678")
