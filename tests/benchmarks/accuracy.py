@@ -4,8 +4,11 @@ A file has the public columns and a `fold`. By default, those in ../shared/data 
 """
 
 import io
+import shutil
 import sys
 import tempfile
+from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -25,8 +28,23 @@ def read(path):
     return pd.read_csv(path, dtype=str, keep_default_na=False)
 
 
+@cache
+def _migrated():
+    folder = tempfile.TemporaryDirectory()
+    Installation(Path(folder.name), on_postgresql=False).run("migrate")
+    return folder
+
+
+@contextmanager
+def new_site():
+    """A copy of an empty one, which is quicker than migrating again."""
+    with tempfile.TemporaryDirectory() as folder, Installation(Path(folder), on_postgresql=False) as site:
+        shutil.copytree(Path(_migrated().name, "data"), site.data)
+        yield site
+
+
 def through_commands(train, test, *options):
-    with tempfile.TemporaryDirectory() as folder, Installation(Path(folder)) as site:
+    with new_site() as site:
         train.drop(columns="fold").to_csv(site.folder / "train.csv", index=False)
         test.drop(columns="label").to_csv(site.folder / "test.csv", index=False)
         site.run("import_leads", "train.csv", *options)

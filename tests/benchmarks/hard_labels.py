@@ -8,7 +8,6 @@ import json
 import random
 import re
 import sys
-import tempfile
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -16,9 +15,8 @@ import numpy as np
 import pandas as pd
 
 from classifier.bayes import metrics
-from tests.benchmarks.accuracy import peers, read, through_commands
+from tests.benchmarks.accuracy import new_site, peers, read, through_commands
 from tests.benchmarks.timing import print_table
-from tests.installation import Installation
 
 _DRAWS = 3
 # Twenty at a time, in the desk's own order. Once the queue is empty, the oldest leads.
@@ -56,7 +54,7 @@ class Site:
 
 @contextmanager
 def site_with(*tables):
-    with tempfile.TemporaryDirectory() as folder, Installation(Path(folder)) as installation:
+    with new_site() as installation:
         site = Site(installation)
         for table in tables:
             site.learn(table)
