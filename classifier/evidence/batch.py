@@ -22,6 +22,8 @@ BUCKET_BITS = 22
 MAX_LEADS = 2 ** (32 - BUCKET_BITS) - 1
 # Small enough for the working arrays to stay in the processor's cache.
 _MAX_CHARACTERS = 60_000
+# A batch's readings take some megabytes, and a page of very long leads is hundreds of batches.
+_MOST_BATCHES_KEPT = 40
 _POWERS_OF_THREE = 3 ** np.arange(len(FLAGS))
 _FLAG_CODES = {None: UNKNOWN, False: 0, True: 1}
 
@@ -91,7 +93,7 @@ class Batch:
 
 
 def batches(rows: Rows, region: str) -> Iterator[Batch]:
-    if isinstance(rows, Batched) and rows.region == region:
+    if isinstance(rows, Batched) and rows.region == region and rows.batches:
         yield from rows.batches
         return
     lengths = [len(product) + len(details or "") for product, details in map(_texts_of, rows)]
@@ -104,16 +106,20 @@ def batches(rows: Rows, region: str) -> Iterator[Batch]:
 
 
 class Batched(list[Sequence[Any]]):
-    """Rows that keep their batches, so that activity, the model and the rules share one reading of them."""
+    """Rows that keep their batches, so that activity, the model and the rules share one reading of them.
+
+    With too much text to keep, each reads them for itself.
+    """
 
     def __init__(self, rows: Rows, region: str) -> None:
         super().__init__(rows)
-        self.region, self.batches = region, list(batches(rows, region))
+        found = list(batches(rows, region))
+        self.region, self.batches = region, found if len(found) <= _MOST_BATCHES_KEPT else []
 
     def set_activity(self, activity: Sequence[str]) -> None:
         """Before anything has read it."""
         start = 0
-        for batch in self.batches:
+        for batch in batches(self, self.region):
             end = start + batch.size
             batch.columns["activity"] = tuple(activity[start:end])
             self[start:end] = zip(*batch.columns.values())
