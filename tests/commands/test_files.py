@@ -115,10 +115,10 @@ def test_an_import_that_was_cut_off_resumes(file, monkeypatch):
         importing._Importer.store,
     )
 
-    def dying(self, chunk, position):
+    def dying(self, chunk, position, *more):
         if position > 20:
             raise KeyboardInterrupt
-        store(self, chunk, position)
+        store(self, chunk, position, *more)
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(importing._Importer, "store", dying)
