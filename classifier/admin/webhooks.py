@@ -52,7 +52,7 @@ class WebhookAdmin(admin.ModelAdmin):
             webhooks.add(obj)
 
     def response_add(self, request: Any, obj: Webhook, post_url_continue: str | None = None) -> HttpResponse:
-        self.message_user(
+        messages.success(
             request, _("The webhook was added. Give its secret to the receiver, and send a test.")
         )
         return redirect("admin:classifier_webhook_change", obj.pk)
@@ -115,7 +115,7 @@ class WebhookAdmin(admin.ModelAdmin):
             text = gettext("The test failed: %s") % posting.in_users_language(str(error))
             self.message_user(request, text, messages.ERROR)
         else:
-            self.message_user(request, _("The receiver accepted the test."))
+            messages.success(request, _("The receiver accepted the test."))
 
     def _replay(self, request: Any, hook: Webhook) -> None:
         if not (form := ReplayForm(request.POST)).is_valid():
@@ -140,4 +140,4 @@ class WebhookAdmin(admin.ModelAdmin):
 
     def _record(self, request: HttpRequest, hook: Webhook, text: str) -> None:
         self.log_change(request, hook, text)
-        self.message_user(request, text)
+        messages.success(request, text)

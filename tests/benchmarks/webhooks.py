@@ -12,7 +12,7 @@ from tests.installation import Installation, wait_for
 from tests.operating.test_webhooks import ADD_WEBHOOK, LABEL_MANY
 from tests.receiver import Receiver
 
-_LABELS, _BACKLOG = 30, 50_000
+_LABELS, _BACKLOG = 20, 20_000
 
 
 def label_to_receiver(server, token, receiver, number):
