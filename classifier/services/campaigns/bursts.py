@@ -22,7 +22,7 @@ _CHANCE_OF_RUN, _CHANCE_OF_BURST = 0.25, 0.001
 _LINKING_RUNS, _LINKING_SHARE, _OWN_SHARE = 5, 0.3, 0.7
 _FIRST_POSTS, _UNLIKE_SHARE, _SENTENCE = 50, 0.25, 6 * WORD
 # The posts of a script say little else, and all its sentences would fill only a few of them.
-_SCRIPT_SHARE, _SCRIPT_POOL = 0.75, 8
+_SCRIPT_LEAST, _SCRIPT_SHARE, _SCRIPT_POOL = 20 * WORD, 0.75, 5
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ class _Search:
     """Posts are named by their places in `posts`."""
 
     def __init__(self, posts: Sequence[Post], past: Sequence[Wording], known: Collection[int]) -> None:
-        self.posts, self.past_size = posts, len(past)
+        self.posts, self.past_size, self.known = posts, len(past), set(known)
         counts = Counter(chain.from_iterable(post.wording.keys for post in posts))
         self.in_past = Counter(chain.from_iterable(wording.runs for wording in past))
         repeated = {run for run, count in counts.items() if count > 1}
@@ -126,17 +126,18 @@ class _Search:
 
     def starts_unlike_the_past(self) -> bool:
         """Whether many of the first posts already repeat wording that the past lacks."""
-        unknown = self.carriers.keys() - self.in_past.keys()
+        unknown = self.carriers.keys() - self.in_past.keys() - self.known
         first = [post.wording for post in self.posts[:_FIRST_POSTS]]
         unlike = sum(one.covered(unknown) > max(one.covered(self.in_past), _SENTENCE) for one in first)
         return unlike > _UNLIKE_SHARE * len(first)
 
     def _is_script(self, group: list[int], shared: set[int]) -> bool:
         amount = sum(self._amount(place, shared) for place in group) / len(group)
-        length = sum(self.posts[place].wording.length for place in group) / len(group)
+        wordings = [self.posts[place].wording for place in group]
+        length = sum(one.length - one.covered(self.in_past) for one in wordings) / len(group)
         return (
             len(group) > _UNLIKE_SHARE * len(self.posts)
-            and amount >= max(_SCRIPT_SHARE * length, _LEAST_FOR_ONE_PRODUCT)
+            and amount >= max(_SCRIPT_SHARE * length, _SCRIPT_LEAST)
             and len(shared) * WORD <= _SCRIPT_POOL * amount
         )
 

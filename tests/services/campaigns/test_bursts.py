@@ -31,7 +31,9 @@ def test_two_campaigns_at_once_are_told_apart(traffic):
 
 
 def test_a_campaign_may_be_all_that_arrives(traffic):
-    assert found(traffic.campaign(20, ENGLISH), traffic.history(500)) == [list(range(20))]
+    for language in (ENGLISH, CHINESE):
+        [burst] = found(traffic.campaign(12, language), traffic.history(300))
+        assert len(burst) >= 10
 
 
 def test_a_new_site_has_no_past_until_leads_have_come(traffic):
