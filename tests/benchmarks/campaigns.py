@@ -7,6 +7,7 @@ reviewer clears the floods and the campaign in Chromium. The exit status is 1 if
 import argparse
 import csv
 import random
+import shutil
 import sys
 import tempfile
 import time
@@ -17,9 +18,7 @@ from playwright.sync_api import sync_playwright
 
 from tests import samples
 from tests.benchmarks.timing import print_table
-from tests.browser.conftest import QUIET
 from tests.browser.desk import settle, stored
-from tests.conftest import program
 from tests.installation import PASSWORD, Installation
 from tests.traffic import Traffic
 
@@ -27,6 +26,7 @@ ORDINARY, SURGE = 800, 60
 # The share that must be held on arrival, at least and at most.
 TARGETS = {"one phone": (0.8, 1), "copies": (0.8, 1), "campaign": (0.6, 1), "ordinary": (0, 0.05)}
 MOST_KEYS = 9
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 
 
 def _reworded(leads, path, seed):
@@ -71,7 +71,7 @@ def _clear(server, names):
     """Press F on each item of the desk, or O if its examples are mostly ordinary. Returns the keys."""
     keys = []
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program("chromium", "google-chrome"), args=QUIET)
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET)
         page = browser.new_page(base_url=server.url)
         page.goto("/sign-in/?next=/review/")
         page.fill("[name=username]", "reviewer")
