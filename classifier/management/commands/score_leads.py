@@ -6,7 +6,7 @@ from django.core.management.base import CommandError
 
 from classifier.files import writing
 from classifier.management import base
-from classifier.services.transfer import file_scoring, lead_files
+from classifier.services.transfer import file_scoring, forking, lead_files
 
 
 class Command(base.Command):
@@ -34,7 +34,10 @@ class Command(base.Command):
             if validated.bad_rows and not options["skip_invalid"]:
                 raise CommandError(f"Bad rows: {validated.bad_rows}. Fix them, or add --skip-invalid.")
             header, rows, own = file_scoring.scored(
-                validated, keep, lambda done: self.show_progress("scoring", done, validated.rows)
+                validated,
+                keep,
+                lambda done: self.show_progress("scoring", done, validated.rows),
+                cores=forking.usable_cores(),
             )
             if output:
                 with writing.replacing(output) as file:

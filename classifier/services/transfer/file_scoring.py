@@ -1,6 +1,6 @@
 """Scoring a file's rows without storing them."""
 
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
@@ -22,10 +22,11 @@ from classifier.services.jobs import leases, stored_files
 from classifier.services.jobs.records.files import ScoringOutcome
 from classifier.services.privacy import guesses, masking
 from classifier.services.rules.hits import CODES, Hit
-from classifier.services.transfer import lead_files, reason_texts
+from classifier.services.transfer import forking, lead_files, reason_texts
 
 # Neither plays a part in a score, so a fault in them must not stop one.
 UNREAD = ("label", "posted_at")
+_ROWS_WORTH_FORKING = 10_000
 
 
 def validate(path: Path, options: Options, progress: Callable[[int], None], keep_cells: bool) -> Validated:
@@ -85,6 +86,14 @@ def _results(chunk: Chunk, shown: Callable[[Hit], Hit]) -> Iterator[tuple[Any, .
         yield decision.verdict, provisional, p_fake, p_flags, words, hits
 
 
+def _listed_results(chunk: Chunk, shown: Callable[[Hit], Hit]) -> list[tuple[Any, ...]]:
+    return list(_results(chunk, shown))
+
+
+def _as_it_is(hit: Hit) -> Hit:
+    return hit
+
+
 def _ids(chunk: Chunk, column: str | None) -> list[tuple[str]]:
     """One that could not be read is given back as it came, or the caller could not place its row."""
     unread = {note.row: note.value for note in chunk.notes if note.column == column}
@@ -102,22 +111,28 @@ def scored(
     validated: Validated,
     keep_cells: bool,
     progress: Callable[[int], None],
-    shown: Callable[[Hit], Hit] = lambda hit: hit,
+    shown: Callable[[Hit], Hit] = _as_it_is,
+    cores: int = 1,
 ) -> Scored:
     """In input order: the row's own cells if they were kept, or else its id, and then the result."""
     names, id_place = validated.reader.table.names, validated.reader.places.get("external_id")
+    owns: deque[list[Any]] = deque()
 
-    def rows() -> Iterator[tuple[Any, ...]]:
-        done = 0
+    def chunks() -> Iterator[Chunk]:
         for chunk in validated.chunks():
-            progress(done)
-            own: list[Any] = (
+            owns.append(
                 [lead_files.fitted(cells, validated.reader.table) for cells in chunk.cells]
                 if keep_cells
                 else _ids(chunk, None if id_place is None else names[id_place])
             )
-            yield from ((*cells, *result) for cells, result in zip(own, _results(chunk, shown)))
-            done += len(chunk.numbers)
+            yield replace(chunk, cells=[])
+
+    def rows() -> Iterator[tuple[Any, ...]]:
+        done, processes = 0, cores if validated.rows >= _ROWS_WORTH_FORKING else 1
+        for results in forking.in_order(partial(_listed_results, shown=shown), chunks(), processes):
+            progress(done)
+            yield from ((*cells, *result) for cells, result in zip(owns.popleft(), results))
+            done += len(results)
 
     first = names if keep_cells else ["external_id"]
     return Scored([*first, *RESULT_COLUMNS], rows(), len(names) if keep_cells else 0)
