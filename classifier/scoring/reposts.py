@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from classifier.bayes import Array
+from classifier.bayes import FAKE, Array
 from classifier.evidence.batch import Batch, Rows, batches
 from classifier.evidence.kinds import Kinds
 from classifier.evidence.kinds.text import WORDS
@@ -27,8 +27,8 @@ _ORDERS = (
 _ALIKE = 0.45
 # Buyers who fill in one template are alike too, whatever their labels. Reposts are closer than that.
 _MARGIN = 0.1
-# Many unrelated buyers write the same few words, so short texts must agree in all but their contacts.
-# Where they do, less of the text need agree, since one word is much of it.
+# Many unrelated buyers write the same few words, so real leads' short texts must agree in all but their
+# contacts. Fakes vary their other facts too. Less of a short text need agree, since one word is much of it.
 _SHORT, _ALIKE_IF_SHORT = 20, 0.28
 _OUTSIDERS_KEPT = 4
 _SKETCH = np.dtype([("hashes", np.uint16, _HASHES), ("facts", np.uint32), ("tokens", np.uint32)])
@@ -80,12 +80,19 @@ def _links(sketch: Array, fake: Array) -> tuple[Array, Array]:
     hashes, parts = sketch["hashes"], [slice(at, at + 2**16) for at in range(0, len(first) + 1, 2**16)]
     likeness = np.concatenate([(hashes[first[part]] == hashes[second[part]]).mean(axis=1) for part in parts])
     is_short = np.minimum(sketch["tokens"][first], sketch["tokens"][second]) < _SHORT
-    likeness *= ~is_short | (sketch["facts"][first] == sketch["facts"][second])
-    agree, rival = fake[first] == fake[second], np.zeros(len(sketch))
-    for end in (first, second):
-        np.maximum.at(rival, end[~agree], likeness[~agree])
-    least = np.where(is_short, _ALIKE_IF_SHORT, _ALIKE)
-    linked = agree & (likeness >= np.maximum(np.maximum(rival[first], rival[second]) + _MARGIN, least))
+    is_close = ~is_short | (sketch["facts"][first] == sketch["facts"][second])
+    agree, least = fake[first] == fake[second], np.where(is_short, _ALIKE_IF_SHORT, _ALIKE)
+
+    def beats_the_other_label(compared: Array) -> Array:
+        rival = np.zeros(len(sketch))
+        for end in (first, second):
+            np.maximum.at(rival, end[compared & ~agree], likeness[compared & ~agree])
+        return compared & (likeness >= np.maximum(rival[first], rival[second]) + _MARGIN)
+
+    has_a_fake = (fake[first] == FAKE) | (fake[second] == FAKE)
+    linked = (
+        agree & (likeness >= least) & (beats_the_other_label(is_close) | beats_the_other_label(has_a_fake))
+    )
     return first[linked], second[linked]
 
 

@@ -31,22 +31,25 @@ def reposted(draw, words, units):
     return words
 
 
-def as_facts(texts, units):
-    joiner = "" if units is HAN else " "
-    return [Facts(details=joiner.join(words), phone=f"139{next(PHONES):08}") for words in texts]
+def as_facts(texts, units, quantities=(None,)):
+    joiner, draw = "" if units is HAN else " ", random.Random(len(texts))
+    return [
+        Facts(details=joiner.join(words), phone=f"139{next(PHONES):08}", quantity=draw.choice(quantities))
+        for words in texts
+    ]
 
 
 @pytest.mark.parametrize("units", [WORDS, HAN], ids=["English", "Chinese"])
-@pytest.mark.parametrize("length", [9, 60])
-def test_reposts_neither_wreck_the_model_nor_flatter_it(units, length):
+@pytest.mark.parametrize(("length", "quantities"), [(9, [None]), (9, range(1, 999)), (60, [None])])
+def test_reposts_neither_wreck_the_model_nor_flatter_it(units, length, quantities):
     (texts, fake), (new, new_fake) = made_up(400, 1, units, length), made_up(1500, 2, units, length)
     draw = random.Random(3)
     copies = [reposted(draw, words, units) for words, label in zip(texts * 2, [*fake, *fake]) if label]
 
     def losses(texts, fake):
-        model, held, fit = fitted(as_facts(texts, units), fake)
+        model, held, fit = fitted(as_facts(texts, units, quantities), fake)
         claimed = metrics.log_loss(logistic.probability(fit.log_odds), fake, held.is_first)
-        return metrics.log_loss(model.score(as_facts(new, units)).p_fake, new_fake), claimed
+        return metrics.log_loss(model.score(as_facts(new, units, quantities)).p_fake, new_fake), claimed
 
     (without, _), (loss, claimed) = (
         losses(texts, fake),
@@ -78,10 +81,10 @@ def test_a_template_or_a_bare_title_that_both_classes_use_is_no_ring():
     assert reposts.rings(reposts.sketches(rows, KINDS), np.arange(40) // 20).tolist() == list(range(40))
 
 
-def test_short_texts_are_a_ring_only_if_their_other_facts_agree():
+def test_real_leads_short_texts_are_a_ring_only_if_their_other_facts_agree():
     rows = [Facts("cheap steel pipe", quantity=5, phone=phone) for phone in ("13900000001", "13900000002")]
     rows += [Facts("cheap steel pipe", quantity=70), Facts(), Facts()]
-    assert reposts.rings(reposts.sketches(rows, KINDS), np.ones(5, int)).tolist() == [0, 0, 2, 3, 4]
+    assert reposts.rings(reposts.sketches(rows, KINDS), np.zeros(5, int)).tolist() == [0, 0, 2, 3, 4]
 
 
 def test_one_mislabelled_repost_does_not_undo_the_text():
