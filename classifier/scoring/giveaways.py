@@ -5,16 +5,18 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from classifier.bayes import Array, logistic, metrics
+from classifier.bayes import FAKE, REAL, Array, logistic, metrics
 from classifier.evidence.kinds import Kinds
 from classifier.evidence.site_values import canonical
-from classifier.fields import Field
+from classifier.fields import Field, Type
 
 _FEWEST_IN_A_CLASS = 8
 # It settles the label: its record alone removes this share of the doubt.
 _SETTLES = 0.8
 # Or it marks one class: this share of the class has an unusual value, and the other class hardly ever does.
 _MARKED, _RARER = 0.25, 40
+# Fakes have little to say on arrival, so less is needed where they are the ones that have a field filled in.
+_FILLED_IN, _RARER_IF_REAL = 0.1, 10
 
 
 def _settles_the_label(ratios: Array, fake: Array) -> bool:
@@ -26,15 +28,30 @@ def _settles_the_label(ratios: Array, fake: Array) -> bool:
     )
 
 
-def _marks_a_class(values: Sequence[str], fake: Array) -> bool:
+def _marks(label: int, has: Sequence[bool], fake: Array, least: float, rarer: float) -> bool:
+    """Whether at least this share of a class has the mark, and the other class has it this much less."""
     leads = np.bincount(fake, minlength=2)
-    for usual in {"", Counter(values).most_common(1)[0][0]}:
-        shares = np.bincount(fake, [value != usual for value in values], 2) / leads
-        marked = shares.argmax()
-        would_be = shares[marked] * leads[1 - marked]  # in the other class, if the field said nothing
-        if shares[marked] >= max(_MARKED, _RARER * shares[1 - marked]) and would_be >= _FEWEST_IN_A_CLASS:
-            return True
-    return False
+    shares = np.bincount(fake, has, 2) / leads
+    would_be = shares[label] * leads[1 - label]  # in the other class, if the mark said nothing
+    return bool(shares[label] >= max(least, rarer * shares[1 - label]) and would_be >= _FEWEST_IN_A_CLASS)
+
+
+def _marks_a_class(values: Sequence[str], fake: Array) -> bool:
+    return _marks(FAKE, list(map(bool, values)), fake, _FILLED_IN, _RARER_IF_REAL) or any(
+        _marks(label, [value != usual for value in values], fake, _MARKED, _RARER)
+        for usual in {"", Counter(values).most_common(1)[0][0]}
+        for label in (REAL, FAKE)
+    )
+
+
+def _marks_both_classes(values: Sequence[str], fake: Array) -> bool:
+    """As a status does: "won" and "spam" give the label away, however many leads are just "closed"."""
+    seen = Counter(zip(values, fake.tolist()))
+
+    def is_only_of(label: int) -> list[bool]:
+        return [seen[value, label] >= _FEWEST_IN_A_CLASS and not seen[value, 1 - label] for value in values]
+
+    return all(_marks(label, is_only_of(label), fake, _MARKED, _RARER) for label in (REAL, FAKE))
 
 
 def _gives_away(field: Field, values: Sequence[str | None], ratios: Array, fake: Array) -> bool:
@@ -42,9 +59,12 @@ def _gives_away(field: Field, values: Sequence[str | None], ratios: Array, fake:
     if np.bincount(fake[sent], minlength=2).min() < _FEWEST_IN_A_CLASS:
         return False
     spellings = {value: canonical(field, str(value)) for value in set(values)}
+    spelled, fake = [spellings[value] for value in values if value is not None], fake[sent]
     # A buyer's own record rightly settles the label of a buyer who has been seen before.
-    return (not field.links and _settles_the_label(ratios[sent], fake[sent])) or _marks_a_class(
-        [spellings[value] for value in values if value is not None], fake[sent]
+    return (
+        _marks_a_class(spelled, fake)
+        or (not field.links and _settles_the_label(ratios[sent], fake))
+        or (field.type == Type.CATEGORY and _marks_both_classes(spelled, fake))
     )
 
 
