@@ -10,7 +10,7 @@ from classifier.learning import learner, store
 from classifier.models import FittedWeights, Settings, sql
 from classifier.scoring.counts import Counts
 from classifier.scoring.model import Model
-from classifier.scoring.origins import Fairness, fairness
+from classifier.scoring.origins import BY_HAND, Fairness, fairness, need_a_check
 from classifier.scoring.weights import Weights
 
 
@@ -23,6 +23,8 @@ class Live:
     stamp: int
     fairness: Fairness
     examples: int
+    # False while a base rate from labels given by hand waits for the first fit to check it.
+    may_reject: bool
     stale: bool = False
 
     @property
@@ -47,12 +49,13 @@ _asks_unlabelled = False
 
 
 @lru_cache(maxsize=1)
-def _settings_and_weights(stamp: int) -> tuple[Settings, Weights | None]:
+def _settings_and_weights(stamp: int) -> tuple[Settings, Weights | None, bool]:
+    """And whether there has been a fit, which may have left the flags to decide alone."""
     fitted = FittedWeights.objects.order_by("id").last()
     weights = (
         Weights.from_json(fitted.columns, fitted.weights, fitted.text) if fitted and fitted.weights else None
     )
-    return Settings.objects.first() or Settings(), weights
+    return Settings.objects.first() or Settings(), weights, fitted is not None
 
 
 def _refreshed(state: store.State) -> Live:
@@ -61,11 +64,13 @@ def _refreshed(state: store.State) -> Live:
         _cached, _asks_unlabelled = None, False
         if _replica.stamp != state.stamp:
             _replica.catch_up()
-        settings, weights = _settings_and_weights(state.settings_stamp)
+        settings, weights, is_fitted = _settings_and_weights(state.settings_stamp)
         [(examples,)] = sql.rows("SELECT count(*) FROM classifier_lead WHERE is_example")
-        labels = fairness(_replica.counts.by_origin, _more_are_unlabelled)
+        by_origin = _replica.counts.by_origin
+        labels = fairness(by_origin, _more_are_unlabelled)
+        may_reject = is_fitted or not need_a_check(labels, by_origin[BY_HAND], _more_are_unlabelled)
         model = Model(_replica.counts, weights, settings.alpha, state.kinds, labels.base)
-        _cached = Live(model, settings, state, _replica.version, _replica.stamp, labels, examples)
+        _cached = Live(model, settings, state, _replica.version, _replica.stamp, labels, examples, may_reject)
     return _cached
 
 

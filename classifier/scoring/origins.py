@@ -16,6 +16,8 @@ BY_HAND = None
 LABELS_TO_TRUST = 20
 _FEW_PICKED = 10
 _MOST_COMPARED = 10_000
+# This many fakes, at this many to each real lead, are a list of fakes with a few strays.
+_MANY_FAKES, _FAKES_TO_A_STRAY = 200, 15
 
 
 @dataclass(frozen=True)
@@ -31,12 +33,21 @@ class Fairness:
         return tuple(max(LABELS_TO_TRUST - count, 0) for count in self.fair)
 
 
+def look_picked(real: int, fake: int, more_are_unlabelled: Callable[[int], bool]) -> bool:
+    """Whether labels have one class, hardly any real leads, or mostly fakes while real leads go unlabelled.
+
+    >>> look_picked(25, 100, lambda count: 1000 > count), look_picked(25, 100, lambda count: 10 > count)
+    (True, False)
+    """
+    if not (real and fake) or fake >= max(_MANY_FAKES, _FAKES_TO_A_STRAY * real):
+        return True
+    return fake > 2 * real and more_are_unlabelled(min(3 * real, _MOST_COMPARED))
+
+
 def fairness(by_origin: Mapping[str | None, Array], more_are_unlabelled: Callable[[int], bool]) -> Fairness:
-    """Labels given by hand are picked if they have one class, or are mostly fakes among unlabelled leads."""
+    """Labels given by hand are fair unless they look picked."""
     real, fake = by_origin[BY_HAND].tolist()
-    is_one_sided = not (real and fake) or (
-        2 * real < fake <= _MOST_COMPARED and more_are_unlabelled(real + fake)
-    )
+    is_one_sided = look_picked(real, fake, more_are_unlabelled)
     origins = {"asked", "complete"} | (set() if is_one_sided else {BY_HAND})
     fair = np.sum([by_origin[origin] for origin in origins], axis=0)
     picked = by_origin["picked"] + is_one_sided * by_origin[BY_HAND]
@@ -44,6 +55,13 @@ def fairness(by_origin: Mapping[str | None, Array], more_are_unlabelled: Callabl
     # A handful cannot skew much, and leaves the score as the plain table gives it.
     base = base + picked if picked.sum() < _FEW_PICKED else np.maximum(base, 1)
     return Fairness(frozenset(origins), *(tuple(counts.tolist()) for counts in (fair, picked, base)))
+
+
+def need_a_check(labels: Fairness, by_hand: Array, more_are_unlabelled: Callable[[int], bool]) -> bool:
+    """Whether the base rate rests on a few labels given by hand, as `shift_to_the_site` is there to check."""
+    fair = sum(labels.fair)
+    is_by_hand = BY_HAND in labels.origins and 2 * by_hand.sum() > fair
+    return is_by_hand and more_are_unlabelled(min(fair, _MOST_COMPARED))
 
 
 def shift_to_the_site(log_odds: Array, unlabelled: int, labelled: Array) -> float:

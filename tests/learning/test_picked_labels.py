@@ -7,6 +7,7 @@ import pytest
 
 from classifier.learning import evaluation, examples, live
 from classifier.models import LabelAction, Lead, Origin
+from classifier.scoring import origins
 from classifier.services.checking import checks
 from classifier.services.jobs import worker
 from classifier.services.review import labels, queue
@@ -80,6 +81,34 @@ def test_fakes_marked_by_hand_among_unlabelled_leads_are_picked(db):
     assert live.status().fairness.picked == (25, 150) and live.status().provisional
     mark("real", 1500)
     assert not live.status().provisional
+
+
+@pytest.mark.parametrize(
+    ("real", "fake", "unlabelled", "is_picked"),
+    [(40, 400, 300, True), (3000, 12_000, 10**6, True), (25, 400, 0, True), (450, 3650, 100, False)],
+)
+def test_reported_fakes_look_picked_at_any_size(real, fake, unlabelled, is_picked):
+    assert origins.look_picked(real, fake, lambda count: unlabelled > count) == is_picked
+
+
+@pytest.mark.parametrize(("real", "blank"), [(1, 0), (25, 300)])
+def test_a_few_real_leads_do_not_make_a_file_of_reported_fakes_a_history(db, tmp_path, real, blank):
+    history = site_leads(2000, seed=1)
+    unlabelled = [lead | {"label": ""} for lead in site_leads(blank, seed=2)]
+    leads = having("fake", history) + having("real", history, real) + unlabelled
+    imported(tmp_path, leads)
+    assert live.status().fairness.picked == (real, 200)
+    imported(tmp_path, leads, "--complete")
+    assert live.status().fairness.fair == (real, 200)
+
+
+def test_labels_marked_by_hand_reject_nobody_until_a_fit_has_checked_them(db):
+    Lead.objects.bulk_create(Lead(**lead) for lead in site_leads(1500, seed=1))
+    mark("fake", 100)
+    mark("real", 50)
+    assert not live.status().provisional and on_new_leads()[1] == 0
+    worker.catch_up()
+    assert live.status().may_reject
 
 
 def test_equal_numbers_marked_by_hand_are_held_to_the_sites_own_rate(db):

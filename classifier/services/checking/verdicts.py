@@ -51,6 +51,7 @@ def decide(
 ) -> list[Decision]:
     """A site acts on a verdict by machine, so a provisional model's P(fake) decides nothing."""
     low, high = live.settings.real_threshold + TOLERANCE, live.settings.fake_threshold - TOLERANCE
+    high = high if live.may_reject else np.inf
     if live.provisional:
         chances = [None] * len(rows)
     decisions = [

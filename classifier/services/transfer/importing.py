@@ -18,6 +18,7 @@ from classifier.files.validation import Validated
 from classifier.learning import weights
 from classifier.learning.second_process import SecondLearner
 from classifier.models import FilePart, Job, Label, LabelAction, Lead, Origin, sql
+from classifier.scoring.origins import look_picked
 from classifier.services.checking import rescoring
 from classifier.services.checking.activity.history import History
 from classifier.services.jobs import leases, stored_files
@@ -29,6 +30,8 @@ from classifier.services.transfer.differences import Fate
 from classifier.services.transfer.matching import Matcher, Matches
 from classifier.services.transfer.merging import Merger
 
+# No list of reported fakes has this many real leads, so the rest of the file need not be counted.
+_REAL_IN_A_HISTORY = 1000
 _ROWS_WORTH_A_SECOND_LEARNER = 25_000
 _OVERLAP_LISTED = 20
 # From looking for repeats until the last row is stored, or two imports of one file would both find none.
@@ -44,19 +47,22 @@ def fates_taken(update: bool, overwrite: bool) -> tuple[Fate, ...]:
     return (Fate.CHANGED,) * update + (Fate.CONFLICT,) * overwrite
 
 
-def _classes_given(validated: Validated, matcher: Matcher) -> set[str]:
-    """The labels that the file brings. Those that an export took from here say nothing of the new ones."""
-    found: set[str] = set()
+def _origin_of_labels(validated: Validated, matcher: Matcher) -> Origin | None:
+    """None if the file brings no label. Those that an export took from here say nothing of the new ones."""
+    found = Counter[str | None]()
     for chunk in validated.good_chunks() if "label" in validated.reader.places else ():
         exported = matcher.exported(chunk)
         found.update(
-            label
+            label or None
             for index, label in enumerate(chunk.columns["label"])
-            if label and not (index in exported and exported[index].stated(BY_NAME["label"], label))
+            if not (label and index in exported and exported[index].stated(BY_NAME["label"], label))
         )
-        if len(found) == len(Label):
-            break
-    return found
+        if found[Label.REAL] >= _REAL_IN_A_HISTORY and found[Label.FAKE]:
+            return Origin.COMPLETE
+    if found.total() == found[None]:
+        return None
+    is_picked = look_picked(found[Label.REAL], found[Label.FAKE], lambda count: found[None] > count)
+    return Origin.PICKED if is_picked else Origin.COMPLETE
 
 
 def _still_to_store(run: leases.Run, validated: Validated) -> Iterator[tuple[int, Chunk]]:
@@ -188,13 +194,12 @@ def _survey(run: leases.Run, validated: Validated, options: ImportOptions) -> tu
         overlap = repeats.find_overlap(matcher.unidentified(), run.job, keys)
     if options.overlap == "keep":
         overlap = repeats.Overlap(digest=overlap.digest)
-    classes = len(_classes_given(validated, matcher))
-    origin = Origin.COMPLETE if options.complete or classes == len(Label) else Origin.PICKED
+    origin = Origin.COMPLETE if options.complete else _origin_of_labels(validated, matcher)
     outcome = replace(
         run.job.outcome_as(ImportOutcome),
         repeats=validated.repeats,
         labels_only=reader.labels_only,
-        origin=origin.value if classes or options.complete else "",
+        origin=origin.value if origin else "",
         field_keys=keys,
         same_as=overlap.same_as,
         overlap=len(overlap.leads),

@@ -108,8 +108,8 @@ class ImportOutcome(FileOutcome):
         if self.is_picked:
             lines.append(
                 _(
-                    "The new labels are all of one class, so they count as picked for their answer: they"
-                    " teach what such leads look like, but not how common they are."
+                    "The new labels are all or mostly of one class, so they count as picked for their answer:"
+                    " they teach what such leads look like, but not how common they are."
                 )
             )
         return lines
