@@ -11,7 +11,7 @@ import numpy as np
 from classifier.bayes import LABELS, Array
 from classifier.evidence.batch import Facts, Rows
 from classifier.evidence.tokens import mixed
-from classifier.models import Lead, Origin, QueueReason, sql
+from classifier.models import Lead, QueueReason, sql
 from classifier.models.lead import facts_from_sql
 
 MAX_PER_CLASS = 15_000
@@ -47,7 +47,7 @@ class Sample:
     is_volunteered: Array
 
     def is_fair(self, origins: frozenset[str | None]) -> Array:
-        return np.array([origin in origins or origin == Origin.EXAMPLE for origin in self.origins], bool)
+        return np.array([origin in origins for origin in self.origins], bool)
 
     def unsampled(self, label: int) -> Iterator[Rows]:
         """The other leads of a class, a page at a time."""

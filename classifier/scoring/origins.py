@@ -52,8 +52,12 @@ def fairness(by_origin: Mapping[str | None, Array], more_are_unlabelled: Callabl
     fair = np.sum([by_origin[origin] for origin in origins], axis=0)
     picked = by_origin["picked"] + is_one_sided * by_origin[BY_HAND]
     base = fair + by_origin["example"]
-    # A handful cannot skew much, and leaves the score as the plain table gives it.
-    base = base + picked if picked.sum() < _FEW_PICKED else np.maximum(base, 1)
+    # A handful cannot skew much, and leaves the score as the plain table gives it. Beside more, the
+    # examples are not fitted on as fair: they have no text, and would set the level for leads that do.
+    if picked.sum() < _FEW_PICKED:
+        base, origins = base + picked, origins | {"example"}
+    else:
+        base = np.maximum(base, 1)
     return Fairness(frozenset(origins), *(tuple(counts.tolist()) for counts in (fair, picked, base)))
 
 

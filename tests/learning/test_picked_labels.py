@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from classifier.learning import evaluation, examples, live
+from classifier.learning.sample import labelled_sample
 from classifier.models import LabelAction, Lead, Origin
 from classifier.scoring import origins
 from classifier.services.checking import checks
@@ -66,6 +67,15 @@ def test_reported_fakes_reject_nobody_and_the_desk_finds_the_true_rate(db, tmp_p
         worker.catch_up()
     mean, rejected = on_new_leads()
     assert mean < 0.25 and rejected <= 0.02 and sum(live.status().fairness.fair) < 200
+
+
+def test_the_examples_do_not_set_the_level_for_picked_labels(example, tmp_path):
+    history = [lead | {"details": "urgent " * (n % 5)} for n, lead in enumerate(site_leads(2000, seed=1))]
+    for leads in (having("fake", history), having("real", history, 25)):
+        imported(tmp_path, leads)
+    sample = labelled_sample()
+    assert len(sample.ids) == 237 and not sample.is_fair(live.status().fairness.origins).any()
+    assert on_new_leads()[0] < 0.6
 
 
 def test_a_history_said_to_be_complete_counts(db, tmp_path):
