@@ -64,7 +64,10 @@ def _identities(batch: Batch, site: SiteValues) -> Iterator[tuple[int, str, int]
         # An address is the same wherever it stands, but two fields' ids have nothing to do with each other.
         scope = "" if field.type == Type.EMAIL else f"{field.key} "
         values = site.read(batch).contacts[field.key]
-        yield from ((lead, scope + value, CONTACT) for lead, value in enumerate(values) if value)
+        for lead, value in enumerate(values):
+            # Of a placeholder such as none@qq.com only the domain is left, and that is nobody's.
+            if value and not (scope + value).startswith("@"):
+                yield lead, scope + value, CONTACT
     crowded = [
         (lead, contacts_in_phone_field(text, batch.region))
         for lead, (text, (_number, is_valid)) in enumerate(zip(batch.phone_fields, batch.phones))

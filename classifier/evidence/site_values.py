@@ -112,10 +112,12 @@ def canonical(field: Field, text: str) -> str:
 
 
 def _contact(field: Field, text: str) -> str:
-    """A placeholder is as good as an empty cell."""
+    """A placeholder is as good as an empty cell, but for its domain: test@mailinator.com tells much."""
     if field.type == Type.IP and not text.strip("0123456789."):
         return text if text.strip("0.") else ""
-    return "" if is_placeholder(text) else canonical(field, text)
+    if not is_placeholder(text):
+        return canonical(field, text)
+    return "@" + domain(canonical(field, text)) if field.type == Type.EMAIL and "@" in text else ""
 
 
 def domain(address: str) -> str:

@@ -107,6 +107,7 @@ def test_a_field_added_lately_does_not_come_to_mean_recent(draw):
         ("id", "buyer-{few}", "buyer-{many}x", "buyer-3", "fields.who"),
         ("email", "u{many}@bad.example", "u{many}@qq.com", "New@Bad.example", "fields.who.domain"),
         ("email", "u{many}@mailinator.com", "u{many}@qq.com", "a@yopmail.com", "fields.who.throwaway"),
+        ("email", "u{many}@mailinator.com", "u{many}@qq.com", "test@yopmail.com", "fields.who.throwaway"),
         ("ip", "203.0.113.{byte}", "10.{few}.{byte}.7", "::ffff:203.0.113.254", "fields.who.network"),
         ("ip", "2001:db8:7:{many}::1", "2001:db8:{many}a::1", "2001:DB8:7:ffff::9", "fields.who.network"),
     ],

@@ -208,3 +208,9 @@ def test_a_restored_site_counts_as_the_old_one_did(installation, tmp_path):
 def test_a_date_may_be_given_as_text():
     arrive(phone=PHONE)
     assert would_have("phone", phone=PHONE, posted_at="2020-03-02 09:00+08:00") == [0, 0, 0]
+
+
+def test_an_address_that_names_nobody_links_nobody():
+    mail = SiteField.objects.create(name="Mail", type="email").field
+    arrive(fields={mail.key: "none@qq.com"})
+    assert would_have("contact", fields={mail.key: "test@qq.com"}) == [None] * 3
