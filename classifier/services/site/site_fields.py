@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from django.db import transaction
+from django.db.models import F
 from django.db.models.expressions import RawSQL
 from django.utils.translation import gettext as _
 
@@ -134,7 +135,11 @@ def _clear_next_leads(key: str, after: int) -> int | None:
     if not (ids := next(sql.pages(later, _CLEARED_AT_ONCE), None)):
         return None
     span = ids[0], ids[-1]
-    Lead.objects.filter(pk__range=span, fields__has_key=key).update(fields=_without("fields", key))
+    having = Lead.objects.filter(pk__range=span, fields__has_key=key).order_by("id").select_for_update()
+    cleared = Lead.objects.filter(pk__in=list(having.values_list("id", flat=True)))
+    cleared.update(fields=_without("fields", key))
+    # A trigger counted that as an edit, which would keep the leads from being taken back with their import.
+    cleared.update(revision=F("revision") - 1)
     checks = Check.objects.filter(lead__pk__range=span, result__facts__fields__has_key=key)
     checks.update(result=_without("result", "facts", "fields", key))
     return ids[-1]

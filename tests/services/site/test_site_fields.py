@@ -8,6 +8,8 @@ from classifier.services import Refusal
 from classifier.services.checking import checks
 from classifier.services.jobs import worker
 from classifier.services.site import site_fields
+from tests import samples
+from tests.conftest import run
 
 
 @pytest.mark.parametrize(
@@ -76,3 +78,13 @@ def test_usage_reads_only_the_newest_leads(db, monkeypatch):
     monkeypatch.setattr(site_fields, "LEADS_READ", 3)
     found = site_fields.usage(field)
     assert (found.leads, found.is_whole, sorted(found.values), found.labelled) == (3, False, ["", "CN"], 2)
+
+
+def test_an_import_can_still_be_undone_after_one_of_its_fields_is_deleted(admin, tmp_path):
+    leads = [lead | {"Shelf": "top"} for lead in samples.made_up(9)]
+    run("import_leads", samples.write_csv(tmp_path / "leads.csv", leads), "--add-fields")
+    edited = Lead.objects.earliest("id")
+    Lead.objects.filter(pk=edited.pk).update(company="Another")
+    site_fields.delete(SiteField.objects.get())
+    admin.post(f"/files/{edited.imported_by_id}/undo/")
+    assert list(Lead.objects.values_list("id", "fields")) == [(edited.pk, {})]
