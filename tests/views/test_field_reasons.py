@@ -51,3 +51,8 @@ def test_the_model_page_says_what_a_field_adds_and_when_it_stops_coming(history,
     assert (age.state, age.sent) == ("Learned", 1) and age.share > 0.1
     Lead.objects.bulk_create(Lead(product="pump") for _ in range(100))
     assert "New leads have stopped sending it" in operator.get("/model/").text
+
+
+def test_evaluate_says_the_same_of_each_field(history):
+    text = run("evaluate")[0]
+    assert "Account age: +" in text and "Refund reason: Not learned" in text

@@ -6,12 +6,13 @@ from typing import Any
 from django.core.management.base import CommandError
 from django.template.loader import render_to_string
 
+from classifier.display import field_worth
 from classifier.display import report as display
 from classifier.display.flag_table import flag_table
 from classifier.learning import live
 from classifier.management import base
 from classifier.services.checking import checks
-from classifier.services.reports import model_report
+from classifier.services.reports import field_use, model_report
 
 
 class Command(base.Command):
@@ -27,10 +28,9 @@ class Command(base.Command):
             counts = checks.flag_counts(now)
         view = display.ReportView(report, now.settings.real_threshold, now.settings.fake_threshold)
         if not options["json"]:
-            text = render_to_string(
-                "model/report.txt", {"view": view, "report": report, "table": flag_table(counts)}
-            )
-            self.stdout.write(text)
+            fields = list(field_worth.rows(now.model.kinds.site_fields, report, field_use.shares_sent()))
+            context = {"view": view, "report": report, "table": flag_table(counts), "fields": fields}
+            self.stdout.write(render_to_string("model/report.txt", context))
             return
         figures = asdict(report) | {"flag_counts": asdict(counts), "at_thresholds": asdict(view.outcome)}
         del figures["spread"]
