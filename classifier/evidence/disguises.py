@@ -13,6 +13,7 @@ from typing import NamedTuple
 from confusable_homoglyphs.confusables import confusables_data  # type: ignore[import-untyped]
 
 from classifier.evidence.folding import FOLDS, IDEOGRAPHS, PADDING, Translation, whole_characters
+from classifier.evidence.split_words import without_splits
 
 # Patterns run on a text's outline, which has one of these for each character.
 LATIN, TWIN, FOREIGN, IDEOGRAPH, DIGIT, SPACE, SYMBOL, HIDDEN = "ltfh0 .~"
@@ -167,6 +168,11 @@ def _without_joints(text: str, outline: str) -> Undisguised:
     return Undisguised("".join(characters), int(signs) * (signs >= FEWEST_PIECES))
 
 
+def _without_splits(text: str, _outline: str) -> Undisguised:
+    mended = without_splits(text, FEWEST_PIECES)
+    return Undisguised(mended, text.count(" ") - mended.count(" "))
+
+
 def with_words_restored(text: str) -> str:
     """The steps that leave the dots of an address alone."""
     outline = text.translate(OUTLINE)
@@ -184,7 +190,7 @@ def undisguised(text: str) -> Undisguised:
     text = whole_characters(text)
     signs = dressed if (dressed := len(_FOLDED_AWAY.findall(text))) >= FEWEST_PIECES else 0
     outline = text.translate(OUTLINE)
-    for step in (_rejoined, _without_joints, _without_twins):
+    for step in (_rejoined, _without_joints, _without_twins, _without_splits):
         found = step(text, outline)
         if found.text != text:
             text, outline = found.text, found.text.translate(OUTLINE)

@@ -8,6 +8,7 @@ from classifier.bayes import Array
 from classifier.evidence import disguises
 from classifier.evidence.folding import JOINING
 from classifier.evidence.phone_numbers import DIGITS, SHORTEST
+from classifier.evidence.split_words import likely_splits
 
 # What a character is, as bits. Each has at least one, so that 0 can mean "not met yet".
 _LETTER, _GAP, _NUMERAL, _IDEOGRAPH, _LATIN, _JOINT, _TWIN, _RARE = (np.uint8(1 << bit) for bit in range(8))
@@ -44,6 +45,7 @@ class Screen:
                 _TRAITS[code] = _traits(chr(code))
             self._traits = _TRAITS.take(codes)
         self._gaps, self._is_space = self._having(_GAP), codes == ord(" ")
+        self._codes = codes
 
     def _having(self, trait: np.uint8) -> Array:
         return (self._traits & trait) != 0
@@ -67,6 +69,9 @@ class Screen:
         suspect |= self._by_field(first[ideographs.take(first) & joints.take(first + 1)]) > 0
         joins = joints[1:-1] & letters[:-2] & letters[2:] & (ideographs[2:] | ~self._is_space[1:-1])
         suspect |= self._by_field(joins.nonzero()[0] + 1) >= np.maximum(fewest, np.diff(self._breaks) // 40)
+        if len(splits := likely_splits(self._codes.astype(np.uint8).tobytes())) >= fewest:
+            starts, ends = np.array(splits).T
+            suspect |= self._by_field(np.sort(starts[self._within_fields(starts, ends)])) >= fewest
         if self._traits.max() >= _TWIN:
             rare, twins, latin = [
                 self._by_field(self._having(t).nonzero()[0]) > 0 for t in (_RARE, _TWIN, _LATIN)

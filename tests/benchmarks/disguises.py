@@ -44,6 +44,8 @@ ENGLISH = {
     "A hyphen in long words": _each_word(lambda word: f"{word[:2]}-{word[2:]}" if len(word) > 5 else word),
     "Spaces between letters, none added between words": _each_word(" ".join),
     "One space in each word": _each_word(lambda word: f"{word[: len(word) // 2]} {word[len(word) // 2 :]}"),
+    "One space in long words": _each_word(lambda word: f"{word[:3]} {word[3:]}" if len(word) > 5 else word),
+    "A space after every second letter of a word": _each_word(lambda word: " ".join(re.findall("..?", word))),
 }
 CHINESE = {
     "A symbol between Chinese characters": lambda text: _BETWEEN_CHINESE.sub("★", text),

@@ -45,6 +45,8 @@ def test_a_disguise_is_undone_and_noticed(text, disguise):
         "长、宽、高、厚见图纸，钢管，法兰，弯头，三通，阀门",
         "Pls.Quote FOB.Need samples.Send price.Thanks a lot.Best regards.Li",
         "www.one.com sales@two.com three.net four.org drawing.pdf",
+        "It's a part that may be put in to any one of them, with in a day; we're sure he'll be ok",
+        "ni hao, wo men xu yao gang guan, qing li ke bao jia",
         "1 2 3 4 5 6 7 8, 1.5 x 2.5 x 3.5",
         unicodedata.normalize("NFD", "Cần mua đèn chiếu sáng ở Hà Nội"),
     ],
@@ -59,6 +61,25 @@ def test_honest_text_stays_as_it_is(text):
 def test_honest_joints_are_no_sign(text):
     found = undisguised(text)
     assert (bare(found.text), found.signs) == (bare(text), 0)
+
+
+@pytest.mark.parametrize("name", ["One space in each word", "One space in long words"])
+def test_spaces_inside_words_are_taken_out(name):
+    text = "Weekly income without experience, contact our manager, register with your passport"
+    typed = ENGLISH[name](text)
+    assert fold(undisguised(typed).text) == fold(text)
+    assert Text(["pump", typed]).undone == {1: typed.count(" ") - text.count(" ")}
+
+
+def test_words_in_many_pieces_are_run_together():
+    text = "Work from home with our team and earn money " * 3
+    typed = ENGLISH["A space after every second letter of a word"](text)
+    assert fold(undisguised(typed).text) == bare(text)
+
+
+def test_words_closed_up_by_another_step_stay_apart():
+    text = "meet our team in new york as soon as it opens up near by early"
+    assert fold(undisguised(ENGLISH["Dots between letters"](text)).text) == text
 
 
 @given(st.lists(st.text("ab о钢管*. ，\u200b", max_size=14), min_size=2, max_size=4))
