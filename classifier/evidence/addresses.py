@@ -18,14 +18,14 @@ _PLAIN_ENDINGS = {
     *_COMMON_ENDINGS.split(),
     *{region.lower() for region in SUPPORTED_REGIONS} - set(_WORDS_TOO.split()),
 }
-_AT = r"(?: ?@ ?| ?[\[({【] ?(?:at|@) ?[\])}】] ?|艾特)"
+_AT = r"(?: ?@ ?| ?[\[({【] ?(?:at|@) ?[\])}】] ?|艾特|#| at (?=[a-z0-9-]{1,63} dot ))"
 _HIDDEN_DOT = (
     r"(?: ?[\[({【] ?(?:\.|dot|点) ?[\])}】] ?|(?: dot | \. |[。点])(?=(?:com|net|org|cn)(?![a-z])))"
 )
 _DOT = rf"(?:\.|{_HIDDEN_DOT})"
 _LABEL = "[a-z0-9][a-z0-9-]{0,62}+"
 _ADDRESS = re.compile(
-    rf"(?<![a-z0-9_+-])(?P<user>[a-z0-9_][a-z0-9_.+-]{{0,63}}+{_AT})?"
+    rf"(?<![a-z0-9_+-])[+-]{{0,9}}+(?:(?P<user>[a-z0-9_](?:\.?[a-z0-9_+-]){{0,63}}+)(?P<at>{_AT}))?"
     rf"(?P<scheme>h(?:tt|xx)ps?\[?:\]?//)?(?P<host>{_LABEL}(?:{_DOT}{_LABEL}){{1,8}}+)"
     r"(?P<path>/(?P<page>[a-z0-9_+-]{0,40}))?"
 )
@@ -46,13 +46,14 @@ ADDRESS_SIGN_STARTS = (
     ],
 )
 _ADDRESS_SIGN_STARTS = AhoCorasick(ADDRESS_SIGN_STARTS, implementation=Implementation.DFA)
-_DOTS, _ATS = re.compile(_DOT), re.compile(_AT + "$")
+_DOTS = re.compile(_DOT)
 _IP_ADDRESS = re.compile(r"[0-9]{1,3}(?:\.[0-9]{1,3}){3}")
 # Their links name an account, so the domain itself is nobody's.
 MESSENGER_HOSTS = {"t.me", "telegram.me", "wa.me", "m.me", "line.me", "zalo.me"}
 
 _APPS = ("qq", "vx", "wx", "wechat", "weixin", "whatsapp", "whats app", "telegram", "skype", "viber")
-_CHINESE_APPS = ("微信", "薇信", "威信", "v信", "扣扣", "企鹅号", "旺旺", "钉钉")
+_WECHAT = [first + rest for first in "微薇威v" for rest in ("信", "❤", *(gap + "信" for gap in " .*-~"))]
+_CHINESE_APPS = (*_WECHAT, "扣扣", "企鹅号", "旺旺", "钉钉")
 # "Add me", in short. 增加微量元素, 加V型槽 and +V-belt only begin the same way.
 _ADD_LETTER = ("加v", "加 v", "+v", "+ v", "加q", "+q")
 _ADD_CHARACTER = ("加微", "加薇", "+微", "+薇")
@@ -73,7 +74,7 @@ _MENTION_STARTS = AhoCorasick(MENTION_STARTS)
 _NAMES_ID = re.compile("[:@]|id").search
 _ID = re.compile(
     r"(?P<link>(?: ?(?:(?:id|is|me(?: at| on)?)(?![a-z])|live:|号码?|账号|群|是|为|搜索?"
-    r"|[:=@(\[【-])){0,4}) ?"
+    r"|[-:=@(\[【\]】>~\u2190-\u21ff\u2600-\u27bf\U0001f300-\U0001faff])){0,4}) ?"
     r"(?P<id>[a-z][a-z0-9_-]{3,30}[a-z0-9]|[0-9]{5,12})(?![a-z0-9_@]|\.[a-z]{2,3}(?![a-z])|://|[ -]?[0-9]{4})"
 )
 
@@ -107,9 +108,8 @@ def _host(labels: list[str], is_plainly_one: bool) -> list[str]:
 def _address(match: re.Match[str]) -> Iterator[tuple[str, str, int, int]]:
     labels = _DOTS.split(match["host"])
     user, name = match["user"], ".".join(labels)
-    is_marked = (
-        match["scheme"] or labels[0] == "www" or name in MESSENGER_HOSTS or (user and " @ " not in user)
-    )
+    is_mail = user and match["at"] not in (" @ ", "#")  # these also stand before a price or a number
+    is_marked = match["scheme"] or labels[0] == "www" or name in MESSENGER_HOSTS or is_mail
     if name in MESSENGER_HOSTS and match["page"] and match["page"] != "+":
         yield "messenger", match["page"].lstrip("+"), *match.span("page")
     has_path = match["page"] and len(labels[-2]) > 2 and labels[-2].isalpha()
@@ -124,7 +124,7 @@ def _address(match: re.Match[str]) -> Iterator[tuple[str, str, int, int]]:
         return
     end = match.end("host") - sum(len(label) + 1 for label in labels[len(host) :])
     if user:
-        yield "email", f"{_ATS.sub('', user)}@{'.'.join(host)}", match.start(), end
+        yield "email", f"{user}@{'.'.join(host)}", match.start("user"), end
     else:
         yield "domain", ".".join(host[host[0] == "www" and len(host) > 2 :]), match.start("host"), end
 

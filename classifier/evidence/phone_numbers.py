@@ -67,6 +67,8 @@ _UNIT = re.compile(
 _CURRENCY = re.compile(r"(?:[$¥€£]|usd|rmb|cny|eur) ?$")
 # Digit by digit, with the same gap each time, which sets a number apart from any figures around it.
 _SPELT_OUT = re.compile(r"(?<![0-9])[0-9]{1,5}([^0-9]{1,3})[0-9](?:\1[0-9]){7,}(?![0-9])")
+# Lines of a cell that lost their breaks. Shorter numbers could be cut out of any long one.
+_GLUED = re.compile("(?<![0-9])(?:[0-9]{11}){2,}+(?![0-9])")
 
 
 class Found(NamedTuple):
@@ -141,7 +143,8 @@ class _Finder:
         groups = _GROUP.findall(match[0])
         digits = "".join(groups)
         # Where numbers are short, many an amount or date is also one.
-        if (len(digits) < 11 or _RANGE.fullmatch(match[0])) and self._is_figure(*match.span()):
+        is_round = len(groups[-1]) > 2 and (digits.endswith("000000") or _are_sizes(groups))
+        if (len(digits) < 11 or is_round or _RANGE.fullmatch(match[0])) and self._is_figure(*match.span()):
             return None
         if not (self.in_phone_field or _DIALLED.fullmatch(match[0])) and _are_sizes(groups):
             return None
@@ -157,6 +160,13 @@ class _Finder:
 
     def _others(self, start: int, end: int, introduced: bool) -> Iterator[Found]:
         """In a stretch that holds no usual number."""
+        is_mobile = dialling.home(self.region).is_mobile
+        for glued in _GLUED.finditer(self.string, start, end):
+            if all(is_mobile(self.string[at : at + 11]) for at in range(*glued.span(), 11)):
+                yield from self._dialled(start, glued.start(), introduced)
+                for at in range(*glued.span(), 11):
+                    yield Found(dialling.dial(self.string[at : at + 11], self.region), at, at + 11)
+                start = glued.end()
         if end - start <= _LONGEST_STRETCH:
             if found := self._regrouped(start, end):
                 yield found

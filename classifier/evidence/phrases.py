@@ -10,6 +10,7 @@ from classifier.evidence.disguises import undisguised
 from classifier.evidence.folding import BARE, FOLDS, UNSPACED, Reading, fold, whole_characters
 
 MAX_PHRASE_LENGTH = 100
+_LETTERS_OF_SEVERAL_WORDS = 9
 _LETTER = rf"[^\W\d_{UNSPACED}]"
 _INSIDE_A_WORD = re.compile(rf"(?<={_LETTER}){_LETTER}|(?<=\d)\d")
 _SPACED_LETTER = re.compile(_LETTER).fullmatch
@@ -63,13 +64,14 @@ def _reads_as(found: str, phrase: str, letters: str) -> bool:
     So "pen is" is not "penis", 现代，开发 does not hold 代开, and 1.5 is not 15.
     """
     gaps, own = _gaps(found), _gaps(phrase)
-    breaks = 0
+    # Several words do not come about by chance.
+    breaks, is_long = 0, " " in phrase and len(letters) >= _LETTERS_OF_SEVERAL_WORDS
     for place in (gaps.keys() ^ own.keys()) - {0, len(letters)}:
         before, after, gap = letters[place - 1], letters[place], gaps.get(place, "")
         if before.isdigit() and after.isdigit():
             breaks += 1
         elif _SPACED_LETTER(before) and _SPACED_LETTER(after):
-            breaks += " " in gap
+            breaks += " " in gap and not is_long
         else:
             breaks += bool(_ENDS_A_CLAUSE.search(gap))
     return breaks != 1 or len(gaps.keys() - own.keys()) > 1

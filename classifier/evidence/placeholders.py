@@ -9,9 +9,12 @@ _WORDS = """
     na nan nil no none null nothing unknown undefined notapplicable notavailable notprovided notgiven
     nocompany noname nophone tbd tba test self myself personal private individual anonymous confidential
     other others company mycompany freelance freelancer selfemployed buyer customer guest erased
+    notsure nonegiven nocompanyname individualbuyer privatebuyer personaluse asdf
     无 暂无 没有 无公司 暂无公司 没有公司 未知 不详 未填 未填写 未提供 待定 保密 匿名 不方便 不便透露
-    空 略 其他 其它 测试 公司 某公司 某某公司 游客
+    空 略 其他 其它 测试 公司 某公司 某某公司 游客 暂时没有 不知道 待补充 无名
+    xx公司 xxx公司 xx有限公司 xxx有限公司
     个人 私人 本人 自己 自用 个体 个体户 个体工商户 个体经营 个人用户 个人采购 个人买家 自由职业
+    自己用 家用 个人使用
 """
 _PLACEHOLDERS = frozenset(["", *_WORDS.split()])
 _COUNTING = "01234567890123456789 9876543210"

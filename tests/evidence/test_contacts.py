@@ -106,6 +106,12 @@ def test_the_phone_field(field, found):
         ("加微信abc123详聊 ➕V：abc_124 t.me/abc", "CN", ["abc123", "abc_124", "t.me", "abc"]),
         ("Telegram: @easycash, QQ号 88886666", "CN", ["easycash", "88886666"]),
         ("微信13912345678", "CN", [NUMBER]),
+        ("1390013900013912345678", "CN", ["+8613900139000", NUMBER]),
+        ("Email:-li.wei@example.com\n-bad.com", "CN", ["li.wei@example.com", "bad.com"]),
+        ("thanks...li@example.com", "CN", ["li@example.com"]),
+        ("li#example.com, wei at example dot com", "CN", ["li@example.com", "wei@example.com"]),
+        ("see us at example.com", "CN", ["example.com"]),
+        ("微 信 abc123, 薇❤abc124, 【微信】👉abc125", "CN", ["abc123", "abc124", "abc125"]),
     ],
 )
 def test_other_contacts(text, region, found):
@@ -127,6 +133,7 @@ def test_other_contacts(text, region, found):
         *["HS 7304419000", "请联系 2027-01-04 前", "135.50 1420.75", "12 13 25 48 96 123 44 17 82 51"],
         *["预算15000-200000元", "联系人王先生 预算50000-80000", "手机壳 1000000", "mobile crane 2500000"],
         *["contact us for ISO 9001-2015", "04-01-2027 1500", "5@10.usd"],
+        *["15000000000元", "130 1500 6000 mm", "1391234567820270104001", "item#a.b"],
         *["Co.,Ltd Co.Ltd No.5 file.pdf e.g. 20.kg", "Skype interview", "500 pcs @ 3.50", "pump +V-belt"],
     ],
 )

@@ -46,3 +46,9 @@ def test_a_phrase_is_found_as_it_was_typed(phrase, typed):
 )
 def test_what_only_has_the_same_letters_is_not(phrase, text):
     assert found(phrase, text) == []
+
+
+def test_one_more_space_does_not_hide_a_phrase_of_several_words():
+    sought = Sought(["Hongda Steel Co., Ltd.", "easy money", "therapist"])
+    found = sought.spans_in("the rapist; Hong Da Steel Co., Ltd; easy mon ey")
+    assert [phrase for phrase, _start, _end in found] == ["Hongda Steel Co., Ltd.", "easy money"]
