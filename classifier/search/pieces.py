@@ -6,14 +6,16 @@ prefix, since the databases read every match of a prefix before they give the ne
 """
 
 import re
-from functools import lru_cache
+from collections.abc import Callable
+from functools import cache
+from operator import itemgetter
 
 from classifier.evidence.disguises import undisguised
 from classifier.evidence.folding import BARE, FOLDS, UNSPACED, Translation, whole_characters
 
 _SIZE = 4
 _MOST_ASKED = 60
-_LONGEST_CACHED = 20
+_STRETCH = 32  # a longer word is cut up in parts of about this length
 _FIRST = "§b"  # marks the first letter of a word, so that "type B" does not find "type A cable"
 _EMOJI = "\u2600-\u27bf\U0001f300-\U0001faff"
 _RUNS = re.compile(rf"([{UNSPACED}]+|[{_EMOJI}])|([^ {UNSPACED}{_EMOJI}]+)")
@@ -28,14 +30,18 @@ def _runs(text: str, size: int) -> list[str]:
     return [text[at : at + size] for at in range(len(text) - size + 1)]
 
 
-@lru_cache(maxsize=4096)
-def _keys_of_word(word: str) -> tuple[str, ...]:
-    return _FIRST + word[0], *{run for size in range(1, _SIZE + 1) for run in _runs(word, size)}
+@cache
+def _cutter(length: int) -> Callable[[str], tuple[str, ...]]:
+    """Cuts a word of that length into its runs in one call, where a loop would take most of the indexing."""
+    runs = (slice(at, at + size) for size in range(1, _SIZE + 1) for at in range(length - size + 1))
+    return itemgetter(slice(1), *runs)
 
 
 def keys_of_text(text: str) -> set[str]:
     """As typed, as shown, and with disguises undone: a piece may be of any of them."""
-    spellings = {text, whole_characters(text), _JOINT.sub("", undisguised(text).text)}
+    spellings = {text}
+    if not (text.isascii() and text.isalnum()):
+        spellings |= {whole_characters(text), _JOINT.sub("", undisguised(text).text)}
     keys = set[str]()
     for unspaced, word in {
         run for spelling in spellings for run in _RUNS.findall(spelling.translate(_WORDS))
@@ -43,9 +49,10 @@ def keys_of_text(text: str) -> set[str]:
         if unspaced:
             keys.update(unspaced, map(str.__add__, unspaced, unspaced[1:]))
         else:
-            keys.update(
-                _keys_of_word(word) if len(word) < _LONGEST_CACHED else _keys_of_word.__wrapped__(word)
-            )
+            keys.add(_FIRST + word[0])
+            for at in range(0, max(len(word) - _SIZE + 1, 1), _STRETCH):
+                part = word[at : at + _STRETCH + _SIZE - 1]
+                keys.update(_cutter(len(part))(part))
     return keys
 
 
