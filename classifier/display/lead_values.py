@@ -11,6 +11,7 @@ from classifier.fields import BY_NAME, FIELDS, Field, Type
 from classifier.models import Lead
 from classifier.models.site_fields import site_fields
 from classifier.services.privacy import masking
+from classifier.services.privacy.values import long_quantity
 
 # The others have places of their own on the page.
 _LISTED = [
@@ -28,7 +29,8 @@ def fixed_values(lead: Lead, facts: Facts, user: Any) -> list[tuple[str, Any]]:
         if not field.learned
     }
     if values["quantity"] is None:
-        values["quantity"] = masking.value_for(user, lead, BY_NAME["quantity"], lead.quantity_text)
+        typed = lead.quantity_text or long_quantity({"quantity": lead.quantity})
+        values["quantity"] = masking.value_for(user, lead, BY_NAME["quantity"], typed)
     return [(capfirst(_(field.title)), values[field.name]) for field in _LISTED]
 
 

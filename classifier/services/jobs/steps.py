@@ -16,12 +16,20 @@ from classifier.services import Refusal
 from classifier.services.jobs import leases, stored_files
 from classifier.services.jobs.records import Outcome
 from classifier.services.jobs.records.files import FileOptions
+from classifier.services.jobs.records.imports import ImportOutcome
 
 logger = logging.getLogger("leadcheck.jobs")
 PREVIEW, UPDATE, UNDO = "preview", "update", "undo"
 # Work on a file this small is over before a progress bar would appear, so the request does it.
 QUICK_BYTES = 100_000
 _MAX_ATTEMPTS = 5
+
+
+def _drop_upload_of_the_erased(job: Job) -> None:
+    """A finished import needs its file no longer, and one that held an erased contact must not stay."""
+    is_imported = job.step == Job.Kind.IMPORT and job.state == Job.State.DONE
+    if is_imported and job.outcome_as(ImportOutcome).counts.erased:
+        job.parts.filter(role__in=(FilePart.Role.UPLOAD, FilePart.Role.HEAD)).delete()
 
 
 def _do_step(run: leases.Run, path: Path | None) -> None:
@@ -52,6 +60,7 @@ def _do_step(run: leases.Run, path: Path | None) -> None:
     else:
         with stored_files.on_disk(run.job, FilePart.Role.UPLOAD) as upload:
             on_files[run.job.step](run, upload)
+        _drop_upload_of_the_erased(run.job)
 
 
 def execute(run: leases.Run, path: Path | None = None) -> None:

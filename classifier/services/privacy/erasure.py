@@ -25,7 +25,7 @@ from classifier.services.privacy import job_traces, rule_traces, suppression, tr
 from classifier.services.privacy.digests import Digester
 from classifier.services.privacy.subject import Subject
 from classifier.services.privacy.traces import Trace
-from classifier.services.privacy.values import value_key
+from classifier.services.privacy.values import keys_in_text, value_key
 from classifier.services.transfer import importing
 
 _SAMPLES = 5
@@ -52,7 +52,7 @@ def _phone_keys(phone: str, region: str) -> set[str]:
     return keys
 
 
-def _field_key(name: str, value: str) -> str:
+def _field_keys(name: str, value: str) -> set[str]:
     known = {fold(field.name): field for field in identifying_fields()}
     if fold(name) not in known:
         raise Refusal(
@@ -61,13 +61,14 @@ def _field_key(name: str, value: str) -> str:
         )
     if is_placeholder(value):
         raise Refusal(_("“%s” does not tell one contact from others.") % value)
-    return value_key(known[fold(name)], value.strip())
+    field, value = known[fold(name)], value.strip()
+    return {value_key(field, value), *keys_in_text(field, value)}
 
 
 def subject_of(options: ErasureOptions) -> Subject:
     """Refuses what could not tell one contact from others."""
     region, name = Settings.load().phone_region, options.name.strip()
-    keys = _phone_keys(options.phone, region) | {_field_key(*pair) for pair in options.fields.items()}
+    keys = _phone_keys(options.phone, region).union(*(_field_keys(*pair) for pair in options.fields.items()))
     # An address given as the name is then also found where it is disguised, and in e-mail fields.
     keys |= {contact.key for contact in contacts_in(name, region) if contact.end - contact.start == len(name)}
     key = company_key(name)

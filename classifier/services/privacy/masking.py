@@ -8,12 +8,13 @@ from classifier.evidence.batch import Facts
 from classifier.evidence.folding import fold
 from classifier.evidence.kinds.base import Condition, Precedent
 from classifier.evidence.masks import MASK, mask_phone_field, mask_phones
+from classifier.evidence.phrases import Sought
 from classifier.fields import Field, Type
 from classifier.models import Lead, Settings
 from classifier.models.site_fields import site_fields
 from classifier.scoring.explanation import Word
 from classifier.services.checking.checks import Result
-from classifier.services.privacy.values import TEXTS, Values, is_phone
+from classifier.services.privacy.values import TEXTS, Values, is_phone, long_quantity
 from classifier.services.rules.hits import Hit
 from classifier.services.rules.readings import SITE_FIELD
 from classifier.services.site.roles import sees_phones
@@ -43,7 +44,13 @@ class Masker:
 
     def values(self, values: Values) -> dict[str, Any]:
         """Any of a lead's columns, by name, with those that may hold a contact masked."""
-        masked = {name: self.text(values[name], is_phone(name)) for name in TEXTS if values.get(name)}
+        masked: dict[str, Any] = {
+            name: self.text(values[name], is_phone(name)) for name in TEXTS if values.get(name)
+        }
+        if (digits := long_quantity(values)) and (shown := self.text(digits)) != digits:
+            masked["quantity"] = None
+            if "quantity_text" in values:
+                masked["quantity_text"] = shown
         if own := values.get("fields"):
             return {**values, **masked, "fields": {key: self.site_value(key, own[key]) for key in own}}
         return {**values, **masked}
@@ -111,6 +118,18 @@ def _visible_words(words: tuple[Word, ...], whole: Facts, masked: Facts) -> tupl
     return tuple(word for word in words if not any(part in hidden for part in _LETTERS.findall(word.text)))
 
 
+def _visible_hit(hit: Hit, whole: Facts, masked: Facts) -> Hit:
+    """A rule's phrase may have hit within a hidden address, which it would then spell out."""
+    if hit.kind != "phrase":
+        return hit
+    sought = Sought([hit.value])
+    is_there, is_shown = (
+        any(sought.spans_in(f"{facts.product}\n{facts.details or ''}\n{facts.company}"))
+        for facts in (whole, masked)
+    )
+    return replace(hit, value=MASK * 6) if is_there and not is_shown else hit
+
+
 def result_for(user: Any, lead: Lead, result: Result) -> Result:
     result = replace(result, hits=tuple(hit_for(user, hit) for hit in result.hits))
     if not (masker := masker_for(user, lead.submitted_by_id)):
@@ -119,7 +138,8 @@ def result_for(user: Any, lead: Lead, result: Result) -> Result:
     words = _visible_words(result.explanation.words, result.facts, facts)
     precedents = {term: masker.precedent(one) for term, one in (result.explanation.precedents or {}).items()}
     explanation = replace(result.explanation, words=words, precedents=precedents)
-    return replace(result, facts=facts, explanation=explanation)
+    hits = tuple(_visible_hit(hit, result.facts, facts) for hit in result.hits)
+    return replace(result, facts=facts, explanation=explanation, hits=hits)
 
 
 def without_reasons(result: Result) -> Result:

@@ -21,6 +21,8 @@ _MAY_BE_AN_IP = re.compile(
     r"(?<![\d.])\d{1,3}(?:\.\d{1,3}){3}(?!\.?\d)|(?<![\da-z])[\da-f]{0,4}(?::[\da-f]{0,4}){2,7}",
     re.IGNORECASE,
 )
+# Letters with digits. A bare word or number could be anything.
+_MAY_BE_AN_ID = re.compile(r"(?<![\w-])(?=[a-z_-]*+\d)(?=[\d_-]*+[a-z])[\w-]{6,}+", re.IGNORECASE | re.ASCII)
 
 
 def is_phone(name: str) -> bool:
@@ -33,12 +35,18 @@ def rows_of(columns: Columns, *more: str) -> list[Values]:
     return [dict(zip(read, row)) for row in zip(*read.values())]
 
 
+def long_quantity(values: Values) -> str:
+    """The quantity's digits, if they are so many that a phone may have been typed there."""
+    quantity = values.get("quantity") or 0
+    return f"{quantity:.0f}" if quantity >= _SMALLEST_PHONE else ""
+
+
 def texts_of(values: Values) -> Iterator[tuple[str, str]]:
     """Each text in which a contact may be written, after the name of its column."""
     yield from ((name, text) for name in TEXTS if (text := values.get(name)))
     yield from (("fields", text) for text in (values.get("fields") or {}).values() if text)
-    if (quantity := values.get("quantity") or 0) >= _SMALLEST_PHONE:
-        yield "quantity", f"{quantity:.0f}"
+    if digits := long_quantity(values):
+        yield "quantity", digits
 
 
 def value_key(field: Field, value: str) -> str:
@@ -47,6 +55,11 @@ def value_key(field: Field, value: str) -> str:
         with suppress(ValueError):
             return str(ipaddress.ip_address(value))
     return f"{field.key}:{fold(value)}" if field.type == Type.ID else fold(value)
+
+
+def keys_in_text(field: Field, value: str) -> set[str]:
+    """What else a value of a site field is found by, where a text quotes it."""
+    return {f"id:{value.lower()}"} if field.type == Type.ID and _MAY_BE_AN_ID.fullmatch(value) else set()
 
 
 def identities(values: Values, site_fields: Sequence[Field]) -> dict[str, str]:
@@ -60,8 +73,9 @@ def identities(values: Values, site_fields: Sequence[Field]) -> dict[str, str]:
 
 
 def mentions_in(text: str, region: str, is_phone_field: bool = False) -> list[Contact]:
-    """The contacts of a text, and its IP addresses, which only a site field makes personal."""
+    """The contacts of a text, and its IP addresses and ids, which only a site field makes personal."""
     found = (contacts_in_phone_field if is_phone_field else contacts_in)(text, region)
+    found += [Contact("id", f"id:{one[0].lower()}", *one.span()) for one in _MAY_BE_AN_ID.finditer(text)]
     if text.count(".") >= 3 or text.count(":") >= 2:
         for match in _MAY_BE_AN_IP.finditer(text):
             with suppress(ValueError):

@@ -107,3 +107,20 @@ def test_a_reason_that_quotes_a_site_field_is_masked_and_erased(operator, review
     assert [page for page in pages if b"13912345678" in operator.get(page).content] == []
     erase("--phone", "13912345678")
     assert tables_holding("13912345678") == set() and reviewer.get(pages[0]).status_code == 200
+
+
+def test_a_phone_stored_as_the_quantity_is_masked(operator, example):
+    lead = Lead.objects.create(product="pump", quantity=13912345678)
+    Lead.objects.create(product="pipe", quantity=12500000)
+    export = b"".join(operator.get("/leads/export.csv").streaming_content).decode()
+    for shown in (export, operator.get(lead.get_absolute_url()).text):
+        assert "139••••••78" in shown and "13912345678" not in shown.replace(",", "")
+    assert "12500000" in export
+
+
+def test_a_blocked_phrase_does_not_spell_out_a_hidden_contact(operator, example):
+    for phrase in ("quillon88", "代开发票"):
+        add_rule(("phrase", phrase))
+    lead = Lead.objects.create(product="pump", details="代开发票, 微信 quillon88")
+    shown = masking.result_for(operator.user, lead, checks.score([lead])[0])
+    assert {hit.value for hit in shown.hits if hit.kind == "phrase"} == {"••••••", "代开发票"}

@@ -7,6 +7,7 @@ from classifier.models import Lead, SiteField
 from classifier.services.privacy.suppression import Erased
 from tests.services.privacy.test_erasure import erase, tables_holding
 from tests.services.transfer.imports import Files
+from tests.views.test_files import go_through
 
 
 def cleaned(**row):
@@ -83,3 +84,19 @@ def test_importing_an_old_file_does_not_bring_the_contact_back(db, tmp_path, is_
     Lead.objects.all().delete()
     files.load(old)
     assert tables_holding("12345678", "1234-5678", "1234 5678", "quillon", "hongda") == set()
+
+
+def test_an_upload_that_held_an_erased_contact_is_not_kept(erased, admin):
+    page = go_through(admin, b"id,product,phone\n1,pump,13912345678\n")
+    assert "an erased contact was left out: 1" in admin.get(page).text
+    assert tables_holding("13912345678") == set()
+
+
+def test_an_id_goes_from_texts_too_but_longer_ids_stay(db):
+    key = str(SiteField.objects.create(name="Buyer", type="id").pk)
+    Lead.objects.create(product="pump", fields={key: "acct-99"})
+    other = Lead.objects.create(product="账号ACCT-99, not acct-99x", fields={key: "acct-991"})
+    erase("--field", "Buyer=acct-99")
+    other.refresh_from_db()
+    assert (other.product, other.fields) == ("账号[erased], not acct-99x", {key: "acct-991"})
+    assert cleaned(details="as acct-99 said") == {"details": "as [erased] said"}
