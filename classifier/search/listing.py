@@ -50,7 +50,8 @@ class Page:
 # A confident verdict that a person has since judged.
 JUDGED = Q(verdict__in=["real", "fake"], label__isnull=False)
 OVERTURNED = JUDGED & ~Q(label=F("verdict"))
-RANDOM = Q(queue_reason="random", queue_reason__isnull=False)
+# Without those that were labelled for their answer, as a campaign's are, and only happened to be drawn.
+RANDOM = Q(queue_reason="random", queue_reason__isnull=False) & ~Q(label_origin="picked")
 _SHOWN = {
     "queue": Q(label=None, queue_reason__isnull=False),
     "random": RANDOM,

@@ -13,10 +13,11 @@ from django.utils import timezone
 
 from classifier.bayes.metrics import wilson
 from classifier.models import Alert, AlertLimits, Campaign, Check, Label, Lead, QueueReason, Verdict, Webhook
-from classifier.services.reports import waiting
+from classifier.services.reports import sample, waiting
 
 Kind = Alert.Kind
 _QUEUED_READ, _SAMPLE_AGE, _SAMPLE_SIZES, _FEWEST_WRONG = 10_000, timedelta(days=30), (30, 200), 4
+_OTHERS_READ = 1000
 _RECENT_SIZES, _FEWEST_RECENT, _RECENT_AGE = (50, 500), 20, timedelta(days=1)
 _USUAL_SIZE, _FEWEST_USUAL = 2000, 100
 # The least change in the share rejected, as a share of all leads and in standard errors.
@@ -32,23 +33,31 @@ def _campaigns() -> Iterator[Alert]:
         yield Alert(kind=Kind.CAMPAIGN, subject=campaign, count=size)
 
 
-def _judged_sample() -> list[Any]:
+def _around_the_sample() -> list[Any]:
     """Newest first. Both labels are read back to the same lead, or the rarer would seem commoner."""
-    queued = Lead.objects.filter(queue_reason__isnull=False).order_by("-id")
+    newest, since = Lead.objects.order_by("-id"), timezone.now() - _SAMPLE_AGE
+    queued = newest.filter(queue_reason__isnull=False)
     ends = (queued.filter(label=label).values_list("id", flat=True)[_QUEUED_READ:].first() for label in Label)
     drawn = queued.filter(
         label__in=Label.values,
         id__gt=max(end or 0 for end in ends),
         queue_reason=QueueReason.RANDOM,
-        created_at__gte=timezone.now() - _SAMPLE_AGE,
+        created_at__gte=since,
     )
-    return list(drawn.values_list("verdict", "label", named=True))
+    columns = (*sample.COLUMNS, "created_at")
+    rows: list[Any] = list(drawn.values_list(*columns, named=True))
+    if any(row.label_origin is None for row in rows):  # the leads around them show whether they were picked
+        for leads in (queued.filter(label=None), *(newest.filter(label=label) for label in Label)):
+            found: list[Any] = list(leads.values_list(*columns, named=True)[:_OTHERS_READ])
+            rows += [row for row in found if row.created_at >= since and not (row.label and row.queue_reason)]
+    return rows
 
 
 def _wrong_verdicts(allowed: float, raised: Collection[str]) -> Iterator[Alert]:
-    sample = _judged_sample()
+    rows = _around_the_sample()
     for verdict, kind in ((Verdict.REAL, Kind.WRONGLY_PASSED), (Verdict.FAKE, Kind.WRONGLY_REJECTED)):
-        mistakes = [lead.label != verdict for lead in sample if lead.verdict == verdict]
+        judged = sample.among([row for row in rows if row.verdict == verdict])
+        mistakes = [lead.label != verdict for lead in judged]
         for latest in (mistakes[:size] for size in _SAMPLE_SIZES):
             if (wrong := sum(latest)) >= _FEWEST_WRONG:
                 rate = wilson(wrong / len(latest), len(latest), len(latest))

@@ -26,6 +26,7 @@ class Group:
     fake: int
     unlabelled: int
     real_in_sample: Rate | None = None
+    real_drawn: int = 0  # how many of the sample are real
 
     @property
     def labelled(self) -> int:
@@ -37,12 +38,20 @@ class Group:
 
     @property
     def real_estimate(self) -> Estimate | None:
-        """Labels count as they are, and the sample speaks for the rest. None if there is no sample to."""
+        """Labels count as they are, and the sample speaks for the rest. None if there is no sample to.
+
+        A sample that was judged before the other labels were given speaks for those leads too, and would
+        count the mistakes among them twice. The interval allows for either order.
+        """
         if not self.unlabelled:
             return Estimate(self.real, self.real, self.real)
         if (share := self.real_in_sample) is None:
             return None
-        return Estimate(share.value, share.low, share.high).scaled(self.unlabelled, self.real)
+        rate = Estimate(share.value, share.low, share.high)
+        last = rate.scaled(self.unlabelled, self.real)
+        first = rate.scaled(self.leads - share.size, self.real_drawn)
+        low, high = max(first.low, self.real), min(first.high, self.real + self.unlabelled)
+        return Estimate(last.value, min(low, last.low), max(high, last.high))
 
     @property
     def fake_estimate(self) -> Estimate | None:

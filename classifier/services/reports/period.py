@@ -15,11 +15,11 @@ from django.utils import timezone
 from classifier.bayes import metrics
 from classifier.evidence.site_values import canonical
 from classifier.fields import Field, Type
-from classifier.models import Label, LabelAction, LabelEvent, Lead, QueueReason, RuleHit, Verdict, sql
+from classifier.models import Label, LabelAction, LabelEvent, Lead, RuleHit, Verdict, sql
 from classifier.models.lead import LEAD_DATE
 from classifier.models.site_fields import site_fields
 from classifier.search.listing import start_of
-from classifier.services.reports import waiting
+from classifier.services.reports import sample, waiting
 from classifier.services.reports.estimates import Estimate, Group
 
 MOST_PARTS = 20
@@ -125,11 +125,12 @@ def _group(rows: list[Any]) -> Group:
     labels: Counter[str | None] = Counter()
     for row in rows:
         labels[row.label] += row.count
-    drawn = [row for row in rows if row.label and row.queue_reason == QueueReason.RANDOM]
+    drawn = sample.among(rows)
     times = np.array([row.count for row in drawn], int)
     is_real = np.repeat([row.label == Label.REAL for row in drawn], times)
     weights = np.repeat([1 / (row.random_share or 1) for row in drawn], times)
-    return Group(labels[Label.REAL], labels[Label.FAKE], labels[None], metrics.rate(is_real, weights))
+    rate = metrics.rate(is_real, weights)
+    return Group(labels[Label.REAL], labels[Label.FAKE], labels[None], rate, int(is_real.sum()))
 
 
 def _waits(leads: QuerySet[Lead], now: datetime) -> Waits:
@@ -203,7 +204,7 @@ def work_out(period: Period) -> Figures:
     """As of one moment, so that the figures add up."""
     with sql.read_snapshot():
         leads, now = period.leads(), timezone.now()
-        columns = ("verdict", "label", "queue_reason", "random_share")
+        columns = (*sample.COLUMNS, "random_share")
         totals = leads.values(*columns).annotate(count=Count("id"), imported=Count("imported_by"))
         rows: list[Any] = list(totals.values_list(*columns, "count", "imported", named=True))
         groups = {verdict: _group([r for r in rows if r.verdict == verdict]) for verdict in (*Verdict, None)}

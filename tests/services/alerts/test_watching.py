@@ -99,6 +99,16 @@ def test_only_the_random_sample_shows_verdicts_going_wrong(verdict, other, kind)
     assert standing() == []
 
 
+@pytest.mark.parametrize("origin", ["picked", None])
+def test_fakes_that_were_picked_out_say_nothing_of_the_other_verdicts(origin):
+    add(30, verdict="real", **DRAWN)
+    add(95, verdict="real", label="fake", label_origin=origin)
+    add(5, verdict="real", label="fake", label_origin=origin, **DRAWN)
+    assert standing() == []
+    add(5, verdict="real", label="fake", label_origin="asked", **DRAWN)
+    assert standing() == ["wrongly_passed"]
+
+
 @pytest.mark.parametrize(("before", "after"), [(1, 6), (6, 1)])
 def test_a_sudden_change_in_the_share_rejected_either_way(before, after):
     def in_ten(rejected, times):

@@ -48,6 +48,22 @@ def test_only_the_random_sample_speaks_for_unlabelled_leads():
     assert figures.passed.fake_estimate is None
 
 
+@pytest.mark.parametrize("origin", ["picked", None])
+def test_fakes_that_were_picked_out_are_no_sample_though_some_had_been_drawn(origin):
+    add(850, verdict="real"), add(30, verdict="real", **DRAWN)
+    add(95, verdict="real", label="fake", label_origin=origin)
+    add(5, verdict="real", label="fake", label_origin=origin, **DRAWN)
+    assert lately().passed.fake_estimate is None
+    add(20, verdict="real", label="real", label_origin="asked", **DRAWN)
+    assert lately().passed.fake_estimate.value == pytest.approx(100)
+
+
+def test_a_whole_sample_counts_however_it_was_labelled():
+    add(90, verdict="real"), add(3, verdict="real", label="fake")
+    add(9, verdict="real", label="real", **DRAWN), add(1, verdict="real", label="fake", **DRAWN)
+    assert lately().passed.fake_estimate.value == pytest.approx(3 + 1 + 9)
+
+
 def test_a_lead_drawn_at_a_lower_share_speaks_for_more():
     add(verdict="real", label="fake", queue_reason="random", random_share=0.01)
     add(10, verdict="real", label="real", queue_reason="random", random_share=0.1)
