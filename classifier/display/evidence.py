@@ -80,6 +80,8 @@ def with_counts(what: str, precedent: Precedent, leads: Sequence[int]) -> str:
     }
     if precedent.conditions:
         counts["what"] = _(" and ").join(map(_condition, precedent.conditions))
+        if not precedent.fake and not precedent.real:
+            return _("%(what)s: no labelled lead has this, so the push is estimated from the others") % counts
         return _("%(what)s: %(fake)s of %(fakes)s fakes, %(real)s of %(reals)s real") % counts
     counts["what"] = what
     return (

@@ -1,5 +1,6 @@
 """Why a lead scored as it did. The reasons and the waterfall have one list of evidence, and so agree."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
@@ -9,10 +10,12 @@ from django.utils.translation import gettext as _
 
 from classifier.bayes.logistic import probability
 from classifier.display import charts, evidence, highlights, percent
+from classifier.display.flag_table import flag_table
 from classifier.evidence.flags import FLAGS
 from classifier.evidence.kinds import FIXED_TITLES, REASONS
 from classifier.evidence.kinds.records import FLAG_COMBINATION
 from classifier.evidence.kinds.text import WORDS
+from classifier.scoring.model import log_odds_of
 from classifier.scoring.reasons import quoted, strongest
 from classifier.scoring.weights import CALIBRATION, CALIBRATION_TITLE
 from classifier.services.checking.checks import Result
@@ -21,6 +24,7 @@ _REASONS, _QUOTES = 4, 3
 _FAINTEST_STEP = 0.005
 # From this gap on, the flags' probability and the result tell different stories.
 _OVERRULED = 0.1
+_OF_FLAGS = (*FLAGS, FLAG_COMBINATION.name)
 
 
 @dataclass(frozen=True)
@@ -37,10 +41,15 @@ class Step:
     bar: charts.Bar
 
 
+def _as_percent(log_odds: float) -> str:
+    return percent(float(probability(log_odds)))
+
+
 class Why:
     def __init__(self, result: Result) -> None:
         self.result, self.explanation, self.facts = result, result.explanation, result.facts
         self._precedents = self.explanation.precedents or {}
+        self.table = flag_table(result.table, result.facts)
 
     @cached_property
     def phrases(self) -> list[highlights.Phrase]:
@@ -68,7 +77,7 @@ class Why:
             return _(", ").join(quoted(one.text) for one in telling[:_QUOTES])
         if not self.phrases:  # there is no text, or its marks have been erased
             return "" if self.facts.product or self.facts.details else _("there are none")
-        # The push is measured from a typical lead, so a text can push by what it lacks.
+        # Part of the push is measured from the average text, so a text can push by what it lacks.
         nearest = quoted(max(self.phrases, key=lambda one: one.push * push).text)
         if push > 0:
             return _("%s says less of what real leads say than is usual") % nearest
@@ -95,17 +104,19 @@ class Why:
             for term, push in self._evidence[:_REASONS]
         ]
 
+    @cached_property
+    def _start_and_rest(self) -> tuple[float, float]:
+        """The start includes calibration, which is the same for every lead, and a rest too faint to show."""
+        terms = self.explanation.terms
+        start = (self.explanation.base_log_odds or 0) + terms.get(CALIBRATION, 0)
+        rest = sum(terms.values()) - terms.get(CALIBRATION, 0) - sum(push for _term, push in self._evidence)
+        return (start, rest) if abs(rest) >= _FAINTEST_STEP else (start + rest, 0)
+
     def waterfall(self) -> list[Step]:
-        """Calibration is the same for every lead, and so is part of where each starts."""
-        base, terms = self.explanation.base_log_odds or 0, self.explanation.terms
-        start, total = base + terms.get(CALIBRATION, 0), base + sum(terms.values())
-        steps = [(self._title(term), push) for term, push in self._evidence]
-        rest = total - start - sum(push for _title, push in steps)
-        if abs(rest) >= _FAINTEST_STEP:
+        start, rest = self._start_and_rest
+        steps = [(_("Starting point"), start), *((self._title(term), push) for term, push in self._evidence)]
+        if rest:
             steps.append((_("Slighter evidence, together"), rest))
-        else:
-            start += rest
-        steps.insert(0, (_("A typical lead"), start))
         ends = list(accumulate(push for _title, push in steps))
         bars = charts.bars([*zip([0, *ends], ends), (0, ends[-1])], totals=(0, len(steps)))
         return [
@@ -136,17 +147,30 @@ class Why:
             return ""
         if abs(chance - by_flags) < _OVERRULED and (chance > 0.5) == (by_flags > 0.5):
             return ""
-        others = [pair for pair in self._evidence if pair[0] not in (*FLAGS, FLAG_COMBINATION.name)]
+        side = math.copysign(1, chance - by_flags)
+        others = [pair for pair in self._evidence if pair[0] not in _OF_FLAGS]
+        start, prior = self._start_and_rest[0], log_odds_of(self.result.table.leads)
         figures = {"flags": percent(by_flags), "chance": percent(chance)}
-        if sum(push for _term, push in others) * (chance - by_flags) <= 0:
+        if sum(push for _term, push in others) * side > 0:
+            sentence = _(
+                "The four flags alone give %(flags)s, but they do not see the other evidence, above all"
+                " “%(what)s”, which brings the result to %(chance)s."
+            )
+            figures["what"] = self._title(next(term for term, push in others if push * side > 0))
+        elif (start - prior) * side > self._reweighing() * side:
+            sentence = _(
+                "The four flags alone give %(flags)s, but the result is %(chance)s, because it starts from"
+                " %(start)s, as fitted to this site's leads, where the flags start from %(prior)s."
+            )
+            figures |= {"start": _as_percent(start), "prior": _as_percent(prior)}
+        else:
             sentence = _(
                 "The four flags alone give %(flags)s, but the result is %(chance)s, because it weighs them"
                 " by how well they have told this site's leads apart beside the other evidence."
             )
-            return sentence % figures
-        first = next(term for term, push in others if push * (chance - by_flags) > 0)
-        sentence = _(
-            "The four flags alone give %(flags)s, but they do not see the other evidence, above all"
-            " “%(what)s”, which brings the result to %(chance)s."
-        )
-        return sentence % (figures | {"what": self._title(first)})
+        return sentence % figures
+
+    def _reweighing(self) -> float:
+        """How much further the flags push in the result than in their own table."""
+        in_table = sum(math.log(row.odds) for row in self.table.chosen)
+        return sum(self.explanation.terms.get(term, 0) for term in _OF_FLAGS) - in_table

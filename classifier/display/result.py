@@ -5,7 +5,7 @@ import math
 from django.utils.translation import gettext as _
 
 from classifier.display import charts, highlights, percent, phrases
-from classifier.display.flag_table import FlagTable, Row, flag_table
+from classifier.display.flag_table import Row
 from classifier.display.reasons import Why
 from classifier.display.rules import ShownHit, shown_hit
 from classifier.evidence.flags import FLAG_TITLES, FLAGS
@@ -19,7 +19,6 @@ class ResultView(Why):
     def __init__(self, result: Result) -> None:
         super().__init__(result)
         self.has_score = self.explanation.p_fake is not None
-        self.table: FlagTable = flag_table(result.table, result.facts)
 
     def missing_labels(self) -> str:
         real, fake = self.result.table.leads

@@ -3,12 +3,14 @@
 import csv
 import io
 import re
+from dataclasses import replace
 
 import pytest
-from django.utils import translation
 from pytest_django.asserts import assertContains, assertNotContains
 
+from classifier.bayes.logistic import probability
 from classifier.display import evidence
+from classifier.display.reasons import Why
 from classifier.evidence.batch import Batch, Facts
 from classifier.evidence.kinds.sizes import Sizes
 from classifier.learning import live, weights
@@ -55,6 +57,23 @@ def test_one_sentence_says_why_the_flags_were_overruled(trained, operator):
     assertNotContains(checked(operator, details="请报含税价, delivery by March", **GOOD_FLAGS), "overruled")
 
 
+@pytest.mark.parametrize(
+    ("terms", "cause"),
+    [
+        ({"calibration": 2.0, "words": -0.2}, "because it starts from"),
+        ({"calibration": 0.1, "is_member": 2.0, "words": -0.2}, "because it weighs them"),
+        ({"calibration": 0.1, "words": 2.0}, "above all “Words”"),
+    ],
+)
+def test_that_sentence_names_the_true_cause(trained, operator, terms, cause):
+    result = checked(operator, product="pump", is_member="no").context["view"].result
+    base = result.explanation.base_log_odds
+    chance = float(probability(base + sum(terms.values())))
+    why = Why(replace(result, explanation=replace(result.explanation, terms=terms, p_fake=chance)))
+    assert cause in why.overruling
+    assert why.waterfall()[0].title == "Starting point"
+
+
 def test_a_quantity_and_a_length_are_explained_in_counts(db, operator):
     leads = [
         Lead(product="pump", details="x " * (3 + n % 5), quantity=1_000_000 + n, label="fake")
@@ -73,8 +92,7 @@ def test_a_quantity_that_no_lead_has_had_is_said_to_be_so(trained):
     batch, sizes = Batch([Facts(quantity=20_000)], "CN"), Sizes()
     with live.current() as now:
         found = sizes.precedents(batch, now.model.counts.tables[sizes.name], {"quantity": 1.0})["quantity"]
-    with translation.override("zh-hans"):
-        assert evidence.with_counts("", found, ()).startswith("数量不小于 2,000：80 条虚假线索中有 0 条")
+    assert evidence.with_counts("", found, ()).startswith("Quantity 2,000 or more: no labelled lead has this")
 
 
 def test_quotes_and_similar_leads_hide_phones_from_an_operator(trained, operator, admin):
