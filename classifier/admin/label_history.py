@@ -25,7 +25,7 @@ class LabelEventAdmin(LargeTableAdmin):
         "external_id",
         "old",
         "new",
-        "deleted",
+        "deletion",
         "who",
         "how",
         "reason",
@@ -59,6 +59,11 @@ class LabelEventAdmin(LargeTableAdmin):
         if not event.has_lead:
             return str(event.lead_id)
         return format_html('<a href="{}">{}</a>', reverse("lead", args=[event.lead_id]), event.lead_id)
+
+    @admin.display(description=_("lead deleted"))
+    def deletion(self, event: LabelEvent) -> str:
+        """In words: admin's red cross for “no” reads as “deleted”."""
+        return gettext("yes") if event.deleted else ""
 
     @admin.display(description=_("who"))
     def who(self, event: LabelEvent) -> str:

@@ -48,6 +48,7 @@ class EditForm(LeadForm):
                     raise labels.Conflict(lead_id)
             except labels.Conflict as conflict:
                 self.add_error(None, str(conflict))
+                self.add_error(None, _("Open the lead again, and make your change on what it now says."))
         return data
 
 
@@ -79,7 +80,7 @@ class LeadAdmin(LargeTableAdmin):
     def summary(self, lead: Lead) -> str:
         return shortened(lead.product or lead.details or "") or gettext("(flags only)")
 
-    @admin.display(description=_("verdict"))
+    @admin.display(description=_("verdict and P(fake)"))
     def score(self, lead: Lead) -> str:
         return f"{lead.get_verdict_display()} {percent(lead.p_fake)}" if lead.verdict else "–"
 

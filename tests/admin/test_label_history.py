@@ -30,3 +30,4 @@ def test_a_deleted_lead_is_found_and_not_linked(admin, lead):
     page = admin.get(HISTORY, {"q": "A-7"})
     assert page.context["cl"].result_count == 2
     assertNotContains(page, "/leads/7001/")
+    assertContains(page, '<td class="field-deletion">yes</td>', count=1)

@@ -82,3 +82,12 @@ def test_a_conflict_on_a_leads_page_is_its_only_error(admin, leads):
 @pytest.mark.parametrize("sent", [{"form-0-id": "x"}, {"form-0-id": "1", "form-0-label": "maybe"}])
 def test_a_malformed_row_is_refused(admin, leads, sent):
     assert admin.post(LIST, sent | {"_save": ""}).status_code == 400
+
+
+def test_a_conflict_on_a_leads_page_says_how_to_go_on(example, admin):
+    lead = Lead.objects.create(product="pump")
+    sent = {"product": "pump", "label": "real", "seen_revision": lead.revision}
+    Lead.objects.filter(pk=lead.pk).update(label="fake")
+    page = admin.post(f"/admin/classifier/lead/{lead.pk}/change/", sent)
+    conflict, advice = page.context["adminform"].form.non_field_errors()
+    assert conflict.startswith("Conflict") and advice.startswith("Open the lead again")
