@@ -121,3 +121,32 @@ def test_two_reviewers_clear_a_ring_and_the_rest(installation, visit, locale, co
         expect(page.locator("#cleared")).to_be_visible()
         expect(page.locator("#problem")).to_be_hidden()
     assert "66 real and 8 fake" in installation.run("verify_model")
+
+
+def test_undo_gives_back_the_note_and_a_lead_that_was_skipped_before_its_group(installation, visit):
+    ring = [{"product": f"{n}", "details": "", "phone": "13800138000"} for n in range(3)]
+    page = sit_down(visit(start(installation, ring + unrelated(4)), "one"), delay="0")
+    for key in "sauu":
+        press(page, key)
+        settle(page)
+    expect(page.locator("#overtaken")).to_be_hidden()
+    press(page, "n", *"rang", "Enter", *"ruf")
+    settle(page)
+    assert stored(installation) == {1: ("fake", "", "rang")}
+
+
+def test_the_lead_stays_in_one_place_and_in_sight_of_its_buttons(installation, visit):
+    ring = [{"product": f"{n}", "details": "please quote", "phone": "13800138000"} for n in range(2)]
+    page = sit_down(visit(start(installation, unrelated(1) + ring), "one", "zh-CN"), delay="0")
+    product = page.locator("#card .lead-text").first
+    for width in (1280, 375):
+        page.set_viewport_size({"width": width, "height": 667})
+        top = product.bounding_box()["y"]
+        page.click("[data-key=r]")
+        settle(page)
+        assert page.is_visible("#groups") and product.bounding_box()["y"] == pytest.approx(top, abs=3)
+        expect(page.locator("#card .details")).to_be_in_viewport(ratio=1)
+        page.locator("#card .details").click(trial=True)  # nothing covers it
+        expect(page.locator("[data-key=f]")).to_be_in_viewport(ratio=1)
+        press(page, "u")
+        settle(page)

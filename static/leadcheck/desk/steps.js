@@ -83,15 +83,18 @@ export function take(kind, form) {
   const key = send(kind, card, form, isGroup);
   // A label raises its lead's revision, and so does undoing it.
   const raised = kind === "label" && !hand.isCampaign(card) ? 2 : 0;
-  undoable.push({ key, card: { ...card, draft: null, revision: card.revision + raised } });
+  // A skipped lead may be in the group, and is then no longer as its card has it.
+  if (isGroup) for (const step of undoable) if (step.kind === "skip") step.card = { id: step.card.id };
+  undoable.push({ key, kind, note: form.get("note"), card: { ...card, revision: card.revision + raised } });
 }
 
 export function undo() {
   const step = undoable.pop();
   if (!step || refused.has(step.key)) return screen.ignored("noStep");
   if (hand.first()) hand.first().draft = screen.draft();
-  screen.resetControls();
-  hand.takeBack({ ...step.card, isStale: true, isOvertaken: false });
+  // Not the reason: its key, pressed again, would take it off.
+  screen.resetControls({ note: step.note });
+  hand.takeBack({ ...step.card, draft: null, isStale: true, isOvertaken: false });
   send("undo", step.card, [["step", step.key]]);
 }
 
