@@ -65,7 +65,7 @@ class FoldedFields:
         # The fields that were changed, and the signs of a disguise in each.
         self.undone: dict[int, int] = {}
         escaped = [at for at, field in enumerate(fields) if _ESCAPED(field)] if _ESCAPED(self.typed) else []
-        for at in {*self.screen.maybe_disguised(), *escaped}:
+        for at in {*self.screen.maybe_disguised(fields), *escaped}:
             text, signs = undisguised(fields[at])
             if signs or text != fields[at]:
                 raw[self.raw_breaks[at] + 1 : self.raw_breaks[at + 1]] = _codes(text)

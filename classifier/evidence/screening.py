@@ -1,6 +1,7 @@
 """Which of a batch's texts are worth reading closely, judged with array operations on all of them at once."""
 
 import re
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -8,7 +9,7 @@ from classifier.bayes import Array
 from classifier.evidence import disguises
 from classifier.evidence.folding import JOINING
 from classifier.evidence.phone_numbers import DIGITS, SHORTEST
-from classifier.evidence.split_words import likely_splits
+from classifier.evidence.split_words import WIDEST_PIECE, seems_split
 
 # What a character is, as bits. Each has at least one, so that 0 can mean "not met yet".
 _LETTER, _GAP, _NUMERAL, _IDEOGRAPH, _LATIN, _JOINT, _TWIN, _RARE = (np.uint8(1 << bit) for bit in range(8))
@@ -45,7 +46,6 @@ class Screen:
                 _TRAITS[code] = _traits(chr(code))
             self._traits = _TRAITS.take(codes)
         self._gaps, self._is_space = self._having(_GAP), codes == ord(" ")
-        self._codes = codes
 
     def _having(self, trait: np.uint8) -> Array:
         return (self._traits & trait) != 0
@@ -56,7 +56,7 @@ class Screen:
     def _within_fields(self, starts: Array, ends: Array) -> Array:
         return self._breaks.searchsorted(starts) == self._breaks.searchsorted(ends)
 
-    def maybe_disguised(self) -> list[int]:
+    def maybe_disguised(self, fields: Sequence[str]) -> list[int]:
         """The fields that `undisguised` might change or name. It depends on no other field."""
         letters, gaps, fewest = self._having(_LETTER), self._gaps, disguises.FEWEST_PIECES
         # Letters that stand alone, with only a gap between each and the next.
@@ -69,9 +69,10 @@ class Screen:
         suspect |= self._by_field(first[ideographs.take(first) & joints.take(first + 1)]) > 0
         joins = joints[1:-1] & letters[:-2] & letters[2:] & (ideographs[2:] | ~self._is_space[1:-1])
         suspect |= self._by_field(joins.nonzero()[0] + 1) >= np.maximum(fewest, np.diff(self._breaks) // 40)
-        if len(splits := likely_splits(self._codes.astype(np.uint8).tobytes())) >= fewest:
-            starts, ends = np.array(splits).T
-            suspect |= self._by_field(np.sort(starts[self._within_fields(starts, ends)])) >= fewest
+        spaces = np.add.reduceat(self._is_space, self._breaks[:-1], dtype=np.int32)
+        has_short_words = spaces >= np.maximum(fewest, (np.diff(self._breaks) - 1) / WIDEST_PIECE)
+        for at in has_short_words.nonzero()[0].tolist():
+            suspect[at] |= seems_split(fields[at], fewest)
         if self._traits.max() >= _TWIN:
             rare, twins, latin = [
                 self._by_field(self._having(t).nonzero()[0]) > 0 for t in (_RARE, _TWIN, _LATIN)

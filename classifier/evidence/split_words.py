@@ -56,12 +56,16 @@ _CLAUSE = re.compile(f"(?<!{_LETTER}){_LETTER}++(?: {_LETTER}++)++")
 _HAS_LONG_PIECE = re.compile("[A-Za-z]{4}").search
 # A text copied from a PDF has the odd broken word too.
 _PIECES_PER_SIGN = 40
+# Whole words take more characters than this on average, with their space.
+WIDEST_PIECE = 5.5
 
 
-def likely_splits(characters: bytes) -> list[tuple[int, int]]:
-    """Where a common word may stand in halves: its first and last letter. Each character is one byte."""
-    found = _SEARCH.find_matches_as_indexes(characters.translate(_LETTERS_ONLY), overlapping=True)
-    return [(start + 1, end - 2) for _, start, end in found]
+def seems_split(text: str, fewest: int) -> bool:
+    """A quick look for common words in halves."""
+    if (spaces := text.count(" ")) < max(fewest, len(text) / WIDEST_PIECE):
+        return False
+    letters = f" {text} ".encode("ascii", "replace").translate(_LETTERS_ONLY)
+    return len(_SEARCH.find_matches_as_indexes(letters, True)) >= max(fewest, spaces / _PIECES_PER_SIGN)
 
 
 def _mended(clause: str, known: set[str]) -> str:
@@ -85,8 +89,7 @@ def without_splits(text: str, fewest: int) -> str:
     >>> without_splits("ea sy mo ney, no ris ks, fr om ho me", 4).replace(PADDING, "")
     'easy money, no risks, from home'
     """
-    likely = likely_splits(f" {text} ".encode("ascii", "replace"))
-    if len(likely) < max(fewest, text.count(" ") / _PIECES_PER_SIGN):
+    if not seems_split(text, fewest):
         return text
     known = set[str]()
     mended = _CLAUSE.sub(lambda clause: _mended(clause[0], known), text)
