@@ -78,21 +78,22 @@ def text_of(lead: Any) -> Facts:
     return Facts(lead.product.replace(ERASED, ""), (lead.details or "").replace(ERASED, ""))
 
 
-def _keys(lead: Any, region: str, site_fields: Sequence[Field]) -> set[str]:
+def _keys(lead: Any, sketch: list[str], region: str, site_fields: Sequence[Field]) -> set[str]:
     values = list(searched(lead, region, site_fields))
     seen = [value.seen_by_operators for value in values]
-    keys = set[str]().union(*map(keys_of_text, seen))
+    keys = keys_of_text(*seen)
     whole = [value.text for value, shown in zip(values, seen) if shown != value.text]
-    if hidden := set[str]().union(*map(keys_of_text, whole)) - keys:
+    if hidden := keys_of_text(*whole) - keys:
         keys.update(HIDDEN + key for key in hidden)
         keys.update([submitter_key(lead.submitted_by_id)] if lead.submitted_by_id else ())
     contacts = {key for value in values for found in value.contacts for key in (found.key, found.identity)}
     keys.update(map(contact_key, contacts - {""}), company_keys(lead.company))
     keys.update([id_key(lead.external_id)] if lead.external_id else ())
     keyed = [field for field in site_fields if field.type != Type.NUMBER and field.key in lead.fields]
-    return keys | {field_key(field, str(lead.fields[field.key])) for field in keyed}
+    keys.update(sketch, (field_key(field, str(lead.fields[field.key])) for field in keyed))
+    return keys
 
 
 def keys_of_leads(leads: Sequence[Any], region: str, site_fields: Sequence[Field]) -> list[set[str]]:
     sketches = [keys for batch in batches(list(map(text_of, leads)), region) for keys in sketch_keys(batch)]
-    return [_keys(lead, region, site_fields).union(sketch) for lead, sketch in zip(leads, sketches)]
+    return [_keys(lead, sketch, region, site_fields) for lead, sketch in zip(leads, sketches)]

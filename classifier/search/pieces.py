@@ -37,15 +37,17 @@ def _cutter(length: int) -> Callable[[str], tuple[str, ...]]:
     return itemgetter(slice(1), *runs)
 
 
-def keys_of_text(text: str) -> set[str]:
+def _spellings(text: str) -> set[str]:
     """As typed, as shown, and with disguises undone: a piece may be of any of them."""
-    spellings = {text}
-    if not (text.isascii() and text.isalnum()):
-        spellings |= {whole_characters(text), _JOINT.sub("", undisguised(text).text)}
+    if text.isascii() and text.isalnum():
+        return {text}
+    return {text, whole_characters(text), _JOINT.sub("", undisguised(text).text)}
+
+
+def keys_of_text(*texts: str) -> set[str]:
+    spellings = " ".join(spelling for text in texts for spelling in _spellings(text))
     keys = set[str]()
-    for unspaced, word in {
-        run for spelling in spellings for run in _RUNS.findall(spelling.translate(_WORDS))
-    }:
+    for unspaced, word in _RUNS.findall(" ".join(set(spellings.translate(_WORDS).split()))):
         if unspaced:
             keys.update(unspaced, map(str.__add__, unspaced, unspaced[1:]))
         else:
