@@ -21,9 +21,9 @@ def _choice(label: Any, choices: list[Any]) -> forms.ChoiceField:
 
 def day_field(label: Any) -> forms.DateField:
     limits = [MinValueValidator(date(1970, 1, 1)), MaxValueValidator(date(2099, 12, 31))]
-    return forms.DateField(
-        label=label, required=False, validators=limits, widget=forms.DateInput({"type": "date"})
-    )
+    # A browser empties a date box whose value is in any other format, such as the language's own.
+    widget = forms.DateInput({"type": "date"}, format="%Y-%m-%d")
+    return forms.DateField(label=label, required=False, validators=limits, widget=widget)
 
 
 def _site_filter(field: Field) -> forms.Field:

@@ -31,6 +31,12 @@ def sheet(response):
     return {first: [cell for cell in rest if cell != ""] for first, *rest in rows}
 
 
+@pytest.mark.parametrize("language", ["en", "zh-CN"])
+def test_the_date_boxes_keep_the_period(reviewer, language):
+    page = reviewer.get("/report/", {"until": "2026-03-30"}, headers={"Accept-Language": language}).text
+    assert 'value="2026-03-01"' in page and 'name="until" value="2026-03-30"' in page
+
+
 def test_estimates_come_with_intervals_and_none_is_made_up(month, reviewer):
     page = reviewer.get("/report/", COSTS).text
     assert "≈ 10</strong>95% interval: 2 to 38" in page
