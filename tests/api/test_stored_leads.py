@@ -76,6 +76,17 @@ def test_new_text_on_a_real_lead_waits_for_a_person_and_is_not_learned(decisions
     assert api("get", URL).json()["outcome"] == "fake"
 
 
+@pytest.mark.parametrize("kind", ["category", "id"])
+@pytest.mark.parametrize(
+    ("value", "outcome"),
+    [("Dubai", "real"), ("log in at http://pay.example.com/x", "review"), ("加微信 abc12345", "review")],
+)
+def test_a_link_or_contact_in_any_field_reopens_a_real_lead(example, api, kind, value, outcome):
+    SiteField.objects.create(name="Port", type=kind)
+    api("post", "/leads", HONEST | {"label": "real", "fields": {"Port": "Ningbo"}}, "label")
+    assert api("patch", URL, {"fields": {"Port": value}}).json()["outcome"] == outcome
+
+
 @pytest.mark.parametrize(
     ("label", "edit"),
     [

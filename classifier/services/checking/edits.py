@@ -7,8 +7,10 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.db import transaction
 
+from classifier.evidence.contacts import contacts_in
 from classifier.evidence.flags import DERIVED_FROM
 from classifier.fields import FIELDS, Type
+from classifier.learning import store
 from classifier.models import Check, Label, LabelAction, Lead, QueueReason
 from classifier.models.derivation import GIVEN
 from classifier.models.lead import derive_flags
@@ -21,6 +23,8 @@ EDITABLE = tuple(field for field in FIELDS if field.name not in ("external_id", 
 _CONTENT = (*(field.name for field in EDITABLE), "quantity_text", "fields", *GIVEN.values())
 # What a reviewer vouches for: whatever a supplier could read a link or a contact in.
 _TEXTS = (Type.TEXT, Type.LONG_TEXT, Type.PHONE, Type.EMAIL)
+# These take any text too, but another country or device is no cause for a review.
+_CHOICES = (Type.CATEGORY, Type.ID)
 
 
 class NothingToCheck(Refusal):
@@ -45,6 +49,16 @@ def _texts(lead: Lead) -> list[list[str]]:
     return [(text or "").split() for text in (*fixed, lead.quantity_text, *own)]
 
 
+def _contacts_in_choices(lead: Lead) -> set[str]:
+    values = [lead.fields.get(field.key, "") for field in site_fields() if field.type in _CHOICES]
+    region = store.poll().region
+    return {contact.key for value in values for contact in contacts_in(value, region)}
+
+
+def _says_more(lead: Lead, stored: Lead) -> bool:
+    return _texts(lead) != _texts(stored) or bool(_contacts_in_choices(lead) - _contacts_in_choices(stored))
+
+
 def _edited(stored: Lead, edit: Edit) -> Lead:
     fields = {key: value for key, value in {**stored.fields, **edit.fields}.items() if value is not None}
     lead = Lead(**{**_content(stored), **edit.columns, "fields": fields})
@@ -65,7 +79,7 @@ def _edited(stored: Lead, edit: Edit) -> Lead:
 
 def _store(stored: Lead, lead: Lead, token_id: int) -> Check | None:
     """None if the lead has changed since it was read."""
-    reopens = stored.label == Label.REAL and _texts(lead) != _texts(stored)
+    reopens = stored.label == Label.REAL and _says_more(lead, stored)
     if reopens:
         lead.label, lead.queue_reason = None, QueueReason.EDITED
     now, result = checks.score_stored(lead)
