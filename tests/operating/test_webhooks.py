@@ -10,6 +10,11 @@ from classifier.services.feed import webhooks
 webhooks.add(hook := Webhook(url={!r}))
 print(hook.secret)
 """
+DELETE_AND_ALLOW = """
+from tests.rules import add_rule
+Lead.objects.filter(external_id="7").delete()
+add_rule(("is_member", "yes"), action="allow")
+"""
 LABEL_MANY = "Lead.objects.bulk_create(Lead(product='pump', label='fake') for _ in range({}))"
 
 
@@ -31,6 +36,15 @@ def test_the_recipe_holds_a_lead_and_releases_it(installation, monkeypatch):
         assert site["is_released"]("询/1%")
         assert server.call("PATCH", url, token, {"details": "see the link"})[0] == 200
         wait_for(lambda: not site["is_released"]("询/1%"))
+        site["receive"](receiver.messages[0].body, receiver.messages[0].headers)  # as in a replay
+        assert not site["is_released"]("询/1%")
+
+        site["submit"](7, product="valve")
+        assert server.call("PUT", "/api/v1/leads/by-id/7/label", token, {"label": "real"})[0] == 200
+        wait_for(lambda: site["is_released"](7))
+        installation.python(DELETE_AND_ALLOW)
+        wait_for(lambda: not site["is_released"](7))
+        assert site["submit"](7, product="valve", is_member=True) == [] and site["is_released"](7)
 
 
 def test_two_workers_go_on_in_order_after_one_was_killed_in_the_middle(installation):
