@@ -11,7 +11,7 @@ _WANTS = (
     r"|(?:look|search)ing (?:for|to buy)|(?:to|will) (?:buy|purchase|procure|import|source)|in the market for"
     r"|(?:we|i) (?:buy|purchase|import)|buying|wtb"
     rf"|(?:are|am) (?:interested in|purchasing))\b(?! (?:\w+ ){{0,2}}(?:{_CUSTOMERS})|[^.?!\n]*\?)"
-    r"|(?<![有如若迎您你按的])(?<!欢迎.)(?<!欢迎..)(?<!欢迎...)(?<!欢迎....)"
+    r"|(?<![有如若迎您你按的])(?<!欢迎.)(?<!欢迎..)(?<!欢迎...)(?<!欢迎....)(?<!前来)(?<!来电)"
     r"(?:求购|采购(?![商经员])|需要(?!的)|急需|现需|需购|想买|要买|想找|寻找|寻求|招标|询购"
     r"|收购|回收|量收|期收)(?!.{0,4}(?:客户|代理|经销|买家))"
 )
@@ -21,11 +21,17 @@ _ASKS = (
     r"|\b(?:send|share|provide|give)(?: us| me)? (?:\w+ ){0,3}(?:quot|price|offer|catalog|sample)(?!.* you\b)"
     r"|\byour (?:\w+ )?(?:best|lowest|quot|price|offer|moq|lead time|catalog)|\brfq\b|\bprefer|\blike to know"
     r"|\b(?:suppliers|vendors|manufacturers) (?:must|should|only|who|with|can|please)"
-    r"|(?:^|[.\n] ?)interested in"
+    r"|(?:^|[.\n] ?|\b(?:i'm|we're) )interested in|\bhow much\b|\bwhat(?: is|'s) the (?:price|moq)"
+    r"|\b(?:suppliers|vendors|manufacturers|factories) (?:are )?(?:welcome|invited)|\bwith our (?:logo|brand)"
     r"|\b(?:target price|budget|trial order|(?:a|per) (?:month|year)|(?<!available )monthly)\b"
-    r"|\bany [^.?\n]*\?"
+    r"|\bany [^.?\n]*\?|\nany (?!quantit|size|colou?r)|\bquote (?:fob|cif|cfr|exw|ddp|us|me)\b"
+    r"|\bare you able to|\b(?:would like|are after|am after) (?:an?|some|0+)\b|\bwe are out of"
     r"|请.{0,6}报价|求报价|报个价|(?<!欢迎)(?<!来电)询价|的(?:厂家|供应商|工厂).{0,3}(?:联系|报价)|要求|优先"
     r"|预算|要0|要货|进货|拿货|想批发|月用量|哪[里家]有|有没有"
+    r"|多少钱|什么价|怎么卖|(?:起订量|价格|单价)是?多少|(?:招|征|找|寻)募?.{0,4}(?:供应商|供货商)"
+    r"|谁家?有|(?<![请就认])[找寻][^,。\n]{0,6}(?:厂家|货源|工厂|[送货应]商)|(?<![无按所供刚])[需须](?:一批|长期|0)"
+    r"|每[天日周月]0+[斤吨件箱个]|外发"
+    r"|欢迎.{0,6}(?:厂家|供应商|供货商)|(?:直销|厂家|现货|货源)的(?:来|联系|报价)"
 )
 
 _OFFERS = (
@@ -45,7 +51,12 @@ _OFFERS = (
     ),
     Clue(3, "{本|我}{公司|司|厂|们|店}{|现|有|现有}{出售|转让}"),
     # A title says what the post is for.
-    Clue(3, "供应, 出售, 转让, 甩卖, selling", near=r"^\n[【\[]?§(?![商链部员价方])", unless="§.{0,20}求"),
+    Clue(
+        3,
+        "供应, 出售, 转让, 甩卖, selling",
+        near=r"^\n[【\[]?§(?![商链部员价方室站科费]| machine)",
+        unless="§.{0,20}求",
+    ),
     Clue(1, "{supplier|manufacturer|exporter} of, cheap, {厂家|工厂}直销, 批发, services", near=r"^\n.*§"),
     Clue(2, "出售, 转让", near=r"^\n.*§\n"),
     Clue(2, "{for|on|hot|clearance} sale, hot selling", unless=r"§ (?:in|at|to) (?:our|my)"),
@@ -61,7 +72,7 @@ _INTRODUCTIONS = (
         1,
         "{we|which|who} {specialize|specialise}, {specialized|specializing|specialising|specialised} in,"
         " we {manufacture|produce}, {leading|professional} {manufacturer|supplier|exporter|factory},"
-        " 专业{生产|制造|从事|定制|加工|代理|办理}, 主营, {源头|实力}{厂家|工厂}, 专注",
+        " 专业{生产|制造|从事|定制|加工|代理|办理|做}, 主营, {源头|实力}{厂家|工厂}, 专注",
     ),
 )
 _PRAISE = (
@@ -85,7 +96,8 @@ _PRAISE = (
         " {large|huge|ready} stock, ready to ship, all {sizes|grades|kinds|types} available,"
         " years {of experience|experience}, {oem|odm} {welcome|available|accepted|service},"
         " {规格|型号|品种}齐全, {品质|质量}{保证|保障}, {现货|库存|货源}充足, 大量现货, 支持定制,"
-        " 全国{发货|包邮|配送}, 免费{拿样|寄样|样品|打样}, 一件代发, 诚信经营, 售后无忧",
+        " 全国{发货|包邮|配送}, 免费{拿样|寄样|样品|打样}, 一件代发, 诚信经营, 售后无忧,"
+        " 年经验, 不满意{退款|包退}",
     ),
 )
 _INVITATIONS = (

@@ -12,6 +12,7 @@ from classifier.evidence.wording.clues import Clue, Wording
 
 LONGEST = 120  # a field with more characters has something to say
 _SENSE_ALLOWED = 0.3  # the share of its letters that may look like words
+_COMPOUND = 12  # letters; German and Dutch pile up consonants where words join, but keep their vowels
 _ROWS = ("qwertyuiop", "asdfghjkl", "zxcvbnm", "qazwsxedc", "abcdefgh")
 _RUNS = {row[at : at + 3] for row in _ROWS for at in range(len(row) - 2)} | {
     "dsa",
@@ -39,6 +40,8 @@ _IS_A_TRIAL = re.compile(
     rf"(?=.*(?:{_TRIAL}))(?:{_TRIAL}|(?:{_FILLER})(?:(?![a-z])|(?=test))|[\W\d_])++"
 ).fullmatch
 _REPEATS = re.compile(r"(.{1,3}?)\1{2,}.{0,2}|([^aeiou]{3,4})\2").fullmatch
+# Grades, sizes and emphasis, as typed.
+_MEANT_REPEATS = re.compile(r"(?:A{3,5}|X{2,5}[SL]|[急快谢]+)\W*").fullmatch
 _SPOKEN_PAIRS = re.compile("tch|sch|ght|[tscp]h|ng|ck")
 _UNSPEAKABLE = re.compile(r"[^aeiouy]{5}")
 _HOME_ROW = re.compile("[asdfghjkl]{5,}").fullmatch
@@ -96,6 +99,8 @@ def _is_mashed(word: str) -> bool:
         return True
     # Shorter ones are the abbreviations of trade: LLDPE, HSFG.
     is_long = len(word) >= 7 or bool(_HOME_ROW(word))
+    if len(word) >= _COMPOUND and 5 * sum(map(word.count, "aeiou")) >= len(word):
+        return False
     return is_long and bool(_UNSPEAKABLE.search(_SPOKEN_PAIRS.sub("c", word)))
 
 
@@ -119,7 +124,8 @@ def is_noise(field: str) -> bool:
 
 def is_noise_post(product: str, details: str) -> bool:
     """An odd product is excused by details that say something, but details that are noise by nothing."""
-    if details and len(details) <= LONGEST and is_noise(details) and fold(details).strip("x. "):
+    has_details = fold(details).strip("x. ") and not _MEANT_REPEATS(details)
+    if has_details and len(details) <= LONGEST and is_noise(details):
         return True
     says_little = (
         len(fold(details)) < 12 or not _WORDS.search(details) or is_noise(f"test {details[:LONGEST]}")

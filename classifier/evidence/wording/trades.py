@@ -5,13 +5,18 @@ from classifier.evidence.wording.clues import Clue, Wording
 _GOODS = (
     r"(?:machine|table|chip|equipment|cabinet|part|printer|paper|software|book|chair|carpet|card|dice|kit"
     r"|strip"
-    r"|test|detect|analy[sz]|reference standard|uniform|furniture|light|sign)"
+    r"|test|detect|analy[sz]|reference standard|uniform|furniture|light|sign|terminal|kiosk|shop)"
 )
 _ABOUT_GOODS = rf"§s? (?:[\w-]+ ){{0,2}}{_GOODS}|\bfor (?:an?|our|the|my) (?:\w+ )?§"
 _ABOUT_GOODS_ZH = (
     r"§.{0,4}(?:检测|试剂|试纸|检验|标准品|设备|机|仪|软件|打印|宣传)"
     r"|(?:禁止|严禁|拒绝|不接受|不要|不得|谢绝|反|禁|防).{0,4}§"
 )
+# A buyer says how the purchase is to be paid for.
+_FINANCING = (
+    r"\b(?:financed|funded|paid|payment|pay|purchase)\b[^.\n]{0,12}\b(?:by|with|through|via)\b.{0,16}§"
+)
+_FINANCING_ZH = r"(?:货款|付款|采购|购[买车机]|想买|按揭|分期|能否|可否)[^,。\n]{0,6}§"
 _TOUTS = (
     r"whatsapp|telegram|wechat|\bdm\b|contact (?:us|me)"
     r"|\b(?:apply|join|register|sign up|click|visit|call now)\b"
@@ -29,8 +34,8 @@ _INVOICES = (
     Clue(
         3,
         "代开, 发票, 专票, 普票",
-        near=r"代开.{0,12}§|§.{0,12}(?:点数[低优]|税点[低优]|保真|验后付|验证后付|先验后)",
-        unless="不|税务?局",
+        near=r"代开[^,。]{0,12}§|§.{0,12}(?:点数[低优]|税点[低优]|保真|验后付|验证后付|先验后)",
+        unless="不|税务?局|(?:需要?|要求|须|带|含)(?:提供|开具?)?(?:正规|增值税)?§",
     ),
     Clue(
         3,
@@ -59,6 +64,7 @@ _LOANS = (
         3,
         "贷款, 借款, 借钱, 网贷",
         near="无抵押|免抵押|无需抵押|利息低|低利息|利率低|秒批|放款|下款|急用钱|额度高|凭身份证",
+        unless=_FINANCING_ZH,
     ),
     Clue(
         3,
@@ -69,7 +75,7 @@ _LOANS = (
         r"|(?:offer|provide|give|need an?|get an?) (?:[\w,]+ ){0,3}§"
         r"|(?:payday|instant|quick|cash|urgent|easy) §",
         unless=r"\bon §|§ (?:unit|of|us|an?|application form)\b|\b(?:our|my) (?:\w+ )?§ (?:is|was|has)"
-        rf"|{_ABOUT_GOODS}",
+        rf"|{_FINANCING}|{_ABOUT_GOODS}",
     ),
 )
 _GAMBLING = (
@@ -112,7 +118,8 @@ _CLICK_FARMING = (
         near=r"\b(?:buy|sell|selling|boost|cheap|fake|paid|get 0[0,k]*)(?: [\w,-]+){0,3} §"
         r"|\b(?:instagram|tiktok|youtube|facebook|twitter|0[- ]star) §.{0,50}(?:for sale|cheap|\$|instant"
         r"|package)",
-        unless=r"\b(?:cam|valve|roller|pressure|voltage|power|load|ip|fire|good|with|and|have) §",
+        unless=r"\b(?:cam|valve|roller|pressure|voltage|power|load|ip|fire|good|with|and|have) §"
+        r"|\b(?:with|for) (?:\w+ )?§ (?!on\b)|\bwith \w+ §",
     ),
     Clue(
         3,
@@ -134,7 +141,7 @@ _DRUGS = (
         3,
         "冰毒, 海洛因, 摇头丸, k粉, 麻古, 迷药, 迷奸, 听话水, 乖乖水, 上头电子烟, 可卡因, 飞行燃料,"
         " 催情{药|水}",
-        unless=r"检测|试剂|试纸|检验|标准品|禁毒|仿真|[a-z0]§|§[末碎体状]",
+        unless=r"检测|试剂|试纸|检验|标准品|禁毒|仿真|[a-z0]§|§[末碎体状石]",
     ),
     Clue(
         3,
@@ -150,7 +157,8 @@ _DRUGS = (
         near=rf"{_TOUTS}|discreet|stealth|your door|\bbuy\b.{{0,40}}online|\bpure\b|uncut",
         unless=r"\b(?:test|tests|testing|detect\w*|screening|standards?|licen[sc]\w+|hospital|gmp|packaging"
         r"|bags?|jars?"
-        r"|grow\w*|extraction|differential|axle|dispensary|labels?|veterinary)\b",
+        r"|grow\w*|extraction|differential|axle|dispensary|labels?|veterinary|tender|topical|seed oil"
+        r"|for our (?:pharmac\w+|clinics?))\b",
     ),
     Clue(3, "{no|without|without a} prescription", near=r"pills|meds|tablets|pharmacy|painkiller|online"),
     Clue(
