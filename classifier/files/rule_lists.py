@@ -39,6 +39,7 @@ _HEADERS = {
 COLUMNS = tuple(_HEADERS)
 _NEEDED = ("action", "field", "value")
 _KNOWN = {name: column for column, names in _HEADERS.items() for name in names.split()}
+_NO_EXPIRY = ("never", "permanent", "forever", "永久", "长期", "永不", "永久有效", "长期有效")
 _BATCH_ROWS = 2000
 
 
@@ -107,7 +108,8 @@ def _read(
                 cell = cells[place] if place < len(cells) else ""
                 if column == "expires_at":
                     check_has_a_value(cell)
-                    expiry = dates.moment(cell, zone, orders)
+                    if values.as_text(cell).lower() not in _NO_EXPIRY:
+                        expiry = dates.moment(cell, zone, orders)
                 else:
                     texts[column] = _text(cell, column, is_csv)
         except CellError as error:

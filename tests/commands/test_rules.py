@@ -41,6 +41,11 @@ def test_an_export_imports_as_the_same_rules(sheet, tmp_path, ending):
     assert checks.score([Lead(product="pump", phone="13912345678")])[0].verdict == "fake"
 
 
+def test_an_expiry_may_say_that_there_is_none(sheet):
+    run("import_rules", sheet(HEADER + "block,phrase,casino,,Never\nblock,phrase,博彩,,永久\n"))
+    assert [one.expires_at for one in own_rules()] == [None, None]
+
+
 def test_a_teams_own_sheet_is_read(sheet):
     text = "黑名单汇总\n\n类型;内容;处理方式;备注;到期日\n"
     text += "关键词;代开发票;拦截;广告;13/02/2099\n公司;宏达;送审;;01/02/2099\n"

@@ -33,7 +33,10 @@ _IN_RETURN = (
     r"|to (?:be )?(?:receive|get|qualify|register"
     r"|registered|shortlisted|considered|approved|secure|release|unlock|proceed|participate|activate|view))\b"
 )
-_PAYS_ZH = r"(?:[缴交付汇转打垫]|收取|承担|需要?(?![^,。;\n0]{3})|须)[^。;\n]{0,16}§|§[^。;\n]{0,14}(?:[缴交付汇转打垫]|承担|退|0)"
+_PAYS_ZH = (
+    r"(?:[缴交付汇转打垫]|收取|承担|需要?(?![^,。;\n0]{3})|须)[^。;\n]{0,16}§"
+    r"|§[^。;\n]{0,14}(?:[缴交付汇转打垫]|承担|退|0)"
+)
 _NOT_ASKED_ZH = (
     r"(?:不|无|免|没有|拒绝|勿)[^,。;\n]{0,7}§|含[^,。;\n]{0,10}§|(?:质量|质保)§|§.{0,4}(?:多少|已[交付缴])"
     r"|(?:我方|我司|我们|本公司|买方|甲方|需方)[可会将愿先以意预]{0,3}(?:支付|付|承担|缴|交)[^,。;\n]{0,10}§"
@@ -135,7 +138,8 @@ PHISHING = Wording(
             "{log in|login|sign in|signin|log on|sign-in|log-in|authenticate} {with|using|to|via} your,"
             " {log|sign} into your, {verify|validate|reactivate|unlock|re-verify|confirm} your"
             " {account|mailbox|login|identity|email account|e-mail account}",
-            unless=r"§ (?:app|phone|number|details (?:on|in|for))|(?:\bno|\bnot|\bwithout|\bcannot)\b[^.;\n]{0,30}§"
+            unless=r"§ (?:app|phone|number|details (?:on|in|for))"
+            r"|(?:\bno|\bnot|\bwithout|\bcannot)\b[^.;\n]{0,30}§"
             r"|\b(?:i|we)\b[^.;,\n]{0,16}§",
         ),
         Clue(

@@ -1,5 +1,6 @@
 """A rule's conditions, made ready to be held against leads."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -114,6 +115,8 @@ def _range(subject: Subject, condition: Condition) -> Range:
     if not (ends := read_range(condition.value, percent=100 if most == 1 else 1)):
         raise _never(subject)
     low, high = max(ends[0], least), min(ends[1], most)
+    if subject.is_count and low <= high:
+        low, high = math.ceil(low), math.floor(high)
     if low > high or (condition.negated and (low, high) == subject.bounds):
         raise _never(subject)
     parts = {repr(low): condition.value} if subject.source and low == high else {}

@@ -42,6 +42,7 @@ class Subject:
     read: Callable[[str], keys.Parts] | None = None
     column: Callable[[Readings], Array] | None = None  # NaN where it is not known
     is_yes_or_no: bool = False
+    is_count: bool = False
     is_single: bool = False  # a lead has one key at most
     bounds: tuple[float, float] = (0, math.inf)
     vouches: bool = False  # a poster cannot simply type it, so an allow rule may rest on it
@@ -109,7 +110,9 @@ def _figure(name: str, leads: Readings) -> Array:
 def _activity() -> Iterator[Subject]:
     for name, title in activity.FIGURES.items():
         column, bounds = partial(_figure, name), (0, activity.MOST)
-        yield Subject(f"activity:{name}", _(title), _("Activity"), _RANGE, column=column, bounds=bounds)
+        yield Subject(
+            f"activity:{name}", _(title), _("Activity"), _RANGE, column=column, is_count=True, bounds=bounds
+        )
 
 
 def _site_field(field: Field) -> Subject:

@@ -23,6 +23,7 @@ YESTERDAY = timezone.now() - timedelta(days=1)
         ([("p_fake", "over 80")], "Nothing could"),
         ([("quantity", "20 to 10")], "Nothing could"),
         ([("activity:phone_day", "over 100")], "Nothing could"),
+        ([("activity:phone_day", "0.2 to 0.8")], "Nothing could"),
         ([("field:99", "AE")], "no longer exists"),
         ([("is_member", "yes"), ("is_member", "yes", True)], "at once"),
         ([("quantity", "under 5"), ("quantity", "over 9")], "at once"),
