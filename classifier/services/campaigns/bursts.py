@@ -19,6 +19,10 @@ _LEAST_FOR_ONE_PRODUCT, _ONE_PRODUCT_SHARE = 24 * WORD, 0.7
 _RISE = 20
 # How easily steady wording may have missed all the earlier leads: one run of words, and a whole burst.
 _CHANCE_OF_RUN, _CHANCE_OF_BURST = 0.25, 0.001
+# Every site has a template, which is looked at again and again, and will sometimes bunch by luck.
+_CHANCE_OF_FIXED_TEXT = 0.000_01
+# The core is what this share of the posts say. Mixed posts have less than that share of their wording in it.
+_CORE_SHARE, _MIXED_CORE = 0.7, 0.4
 _LINKING_RUNS, _LINKING_SHARE, _OWN_SHARE = 5, 0.3, 0.7
 _FIRST_POSTS, _UNLIKE_SHARE, _SENTENCE = 50, 0.25, 6 * WORD
 # The posts of a script say little else, and all its sentences would fill only a few of them.
@@ -114,10 +118,19 @@ class _Search:
                 left.difference_update(near)
             yield sorted(group)
 
-    def _is_sudden(self, group: list[int]) -> bool:
+    def _is_mixed(self, group: list[int], shared: set[int]) -> bool:
+        """Whether the posts draw on a pool of sentences. Those of a template have a core in common."""
+        wordings = [self.posts[place].wording for place in group]
+        uses = Counter(chain.from_iterable(one.keys & shared for one in wordings))
+        core = {run for run, count in uses.items() if count >= _CORE_SHARE * len(group)}
+        in_core, in_all = (sum(one.covered(runs) for one in wordings) for runs in (core, shared))
+        return in_core < _MIXED_CORE * in_all
+
+    def _is_sudden(self, group: list[int], shared: set[int]) -> bool:
         dates = sorted({self.posts[place].sender: self.posts[place].date for place in group}.values())
         is_close = any(last - first <= _WITHIN for first, last in zip(dates, dates[CONTACTS - 1 :]))
-        return is_close and self._chance(group) <= _CHANCE_OF_BURST
+        chance = _CHANCE_OF_BURST if self._is_mixed(group, shared) else _CHANCE_OF_FIXED_TEXT
+        return is_close and self._chance(group) <= chance
 
     def _users(self, runs: set[int]) -> list[int]:
         """The posts with a sentence or more of this wording."""
@@ -125,20 +138,24 @@ class _Search:
         return [place for place in near if self.posts[place].wording.covered(runs) >= _SENTENCE]
 
     def starts_unlike_the_past(self) -> bool:
-        """Whether many of the first posts already repeat wording that the past lacks."""
+        """Whether many of the first posts repeat wording that the past lacks, and few are like it."""
         unknown = self.carriers.keys() - self.in_past.keys() - self.known
         first = [post.wording for post in self.posts[:_FIRST_POSTS]]
         unlike = sum(one.covered(unknown) > max(one.covered(self.in_past), _SENTENCE) for one in first)
-        return unlike > _UNLIKE_SHARE * len(first)
+        alike = sum(one.covered(self.in_past) >= max(one.covered(unknown), _SENTENCE) for one in first)
+        return unlike > max(_UNLIKE_SHARE * len(first), 2 * alike)
 
     def _is_script(self, group: list[int], shared: set[int]) -> bool:
         amount = sum(self._amount(place, shared) for place in group) / len(group)
         wordings = [self.posts[place].wording for place in group]
         length = sum(one.length - one.covered(self.in_past) for one in wordings) / len(group)
+        # What one more run adds to a text: a word, or a Chinese character.
+        step = sum(one.length for one in wordings) / sum(len(one.runs) for one in wordings)
+        is_common = len(group) > _UNLIKE_SHARE * len(self.posts)
         return (
-            len(group) > _UNLIKE_SHARE * len(self.posts)
+            (is_common or (amount >= _AMPLE and self._is_mixed(group, shared)))
             and amount >= max(_SCRIPT_SHARE * length, _SCRIPT_LEAST)
-            and len(shared) * WORD <= _SCRIPT_POOL * amount
+            and len(shared) * step <= _SCRIPT_POOL * amount
         )
 
     def _is_honest(self, group: list[int], shared: set[int]) -> bool:
@@ -160,7 +177,7 @@ class _Search:
             own = self._own(linked)
             shared = self._shared({place: suspects[place] for place in linked}) & own
             group = [place for place in linked if self._says_enough(place, shared)]
-            if len(group) < _OWN_SHARE * len(linked) or not self._is_sudden(group):
+            if len(group) < _OWN_SHARE * len(linked) or not self._is_sudden(group, shared):
                 continue
             if not self._is_honest(group, shared) and (not only_scripts or self._is_script(group, shared)):
                 lead_ids = frozenset(self.posts[place].lead_id for place in group)
@@ -181,5 +198,7 @@ def find(posts: Sequence[Post], past: Sequence[Wording], known: Collection[int] 
     search = _Search(posts, past, known)
     if not search.starts_unlike_the_past():
         return list(search.bursts())
-    # Either a campaign is most of the traffic, or the history came from a form with other wording.
-    return list(search.bursts(only_scripts=True)) or list(_Search(posts, (), known).bursts())
+    # Either campaigns are much of the traffic, or the history came from a form with other wording.
+    scripts = list(search.bursts(only_scripts=True))
+    scripted = {lead_id for script in scripts for lead_id in script.lead_ids}
+    return scripts + [one for one in _Search(posts, (), known).bursts() if scripted.isdisjoint(one.lead_ids)]

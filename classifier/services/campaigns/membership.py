@@ -5,7 +5,7 @@ from collections.abc import Collection
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
-from classifier.models import Campaign, Lead, Member, Verdict
+from classifier.models import Campaign, Check, Lead, Member, Verdict
 from classifier.services.checking import rescoring
 
 
@@ -24,6 +24,16 @@ def settle(campaign_ids: Collection[int]) -> None:
     campaigns = Campaign.objects.filter(pk__in=campaign_ids)
     campaigns.filter(is_alarm, is_open=False).update(is_open=True)
     campaigns.filter(~is_alarm, is_open=True).update(is_open=False, claimed_by=None, claimed_until=None)
+
+
+def allowed(lead_ids: Collection[int]) -> set[int]:
+    """Those that an allow rule let through. The site vouches for them, whoever copies their words."""
+    checks = Check.objects.filter(lead__in=lead_ids, lead__verdict=Verdict.REAL)
+    return {
+        lead_id
+        for lead_id, hits in checks.values_list("lead_id", "result__hits")
+        if any(hit.get("code") == "allow_rule" for hit in hits)
+    }
 
 
 def add(campaign_id: int, lead_ids: Collection[int]) -> None:

@@ -51,7 +51,8 @@ class _Watch:
         return kind == Campaign.Kind.WORDING and own is not None and own.kind != kind and not own.is_fine
 
     def _add(self, pattern: Pattern, lead_ids: Iterable[int]) -> None:
-        if joining := [lead_id for lead_id in lead_ids if self._is_free(lead_id, pattern.kind)]:
+        free = {lead_id for lead_id in lead_ids if self._is_free(lead_id, pattern.kind)}
+        if joining := free - membership.allowed(free):
             membership.add(pattern.campaign_id, joining)
             self.campaign_of.update(dict.fromkeys(joining, pattern.campaign_id))
 

@@ -36,6 +36,28 @@ def test_a_campaign_may_be_all_that_arrives(traffic):
         assert len(burst) >= 10
 
 
+@pytest.mark.parametrize("past", ["like the traffic", "worded otherwise"])
+def test_attacks_that_crowd_the_first_arrivals_do_not_hide_each_other(traffic, past):
+    history = traffic.history(400) if past == "like the traffic" else samples.made_up(300)
+    streams = {
+        "ordinary": (traffic.ordinary(120), 0, 1),
+        "copies": (traffic.copies(30), 0, 1),
+        "campaign": (traffic.campaign(40, CHINESE), 0, 1),
+    }
+    names, leads = zip(*traffic.mixed(streams))
+    early, late = ([names[at] for burst in found(leads[:n], history) for at in burst] for n in (60, 190))
+    assert early.count("campaign") >= 0.8 * names[:60].count("campaign")
+    assert "ordinary" not in early + late
+
+
+def test_a_template_that_bunches_by_luck_is_no_campaign(traffic):
+    form = "Kindly let us have your terms for the goods named above, with lead time and packing."
+    leads = traffic.ordinary(80)
+    for place in (57, 59, 61, 63, 68, 73):
+        leads[place] |= {"details": form}
+    assert found(leads, []) == []
+
+
 def test_a_new_site_has_no_past_until_leads_have_come(traffic):
     assert found(traffic.campaign(30, ENGLISH), []) == []
     assert found(traffic.ordinary(200) + traffic.campaign(30, ENGLISH), []) == [list(range(200, 230))]

@@ -10,6 +10,7 @@ from classifier.services.campaigns import matching, wording
 from classifier.services.jobs import worker
 from tests import samples
 from tests.conftest import run
+from tests.rules import add_rule
 from tests.traffic_words import CHINESE, ENGLISH
 
 
@@ -48,6 +49,13 @@ def test_a_flood_includes_the_leads_from_before_its_rule_held_any(site):
     site.send(site.traffic.ordinary(8))
     flood = site.send(site.traffic.from_one_phone(8))
     assert (Campaign.objects.get().kind, members()) == ("contact", flood)
+
+
+def test_an_allowed_buyer_whose_text_is_copied_is_no_member(site):
+    buyer, *copies = site.traffic.copies(9)
+    add_rule(("phone", buyer["phone"]), action="allow")
+    ids = site.send([buyer | {"phone_verified": True}, *copies])
+    assert members() == ids[1:]
 
 
 def test_copies_of_old_wording_are_a_flood(site):
