@@ -41,7 +41,7 @@ class ResultView(Why):
         return _("Leans fake") if chance > 0.5 else _("Leans real")
 
     def hits(self) -> list[ShownHit]:
-        return list(map(shown_hit, self.result.hits))
+        return [shown_hit(hit, self.result.verdict) for hit in self.result.hits]
 
     def flags(self) -> list[tuple[str, str, bool]]:
         return [

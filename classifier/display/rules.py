@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from django.utils.translation import gettext as _
 
 from classifier.display import phrases
-from classifier.models import Rule
+from classifier.models import Rule, Verdict
 from classifier.models.rules import Condition
 from classifier.services.rules.hits import CODES, Hit, Tally
 from classifier.services.rules.matching import rulebook
@@ -32,7 +32,8 @@ class ShownHit:
     reason: str
 
 
-def shown_hit(hit: Hit) -> ShownHit:
+def shown_hit(hit: Hit, verdict: str) -> ShownHit:
+    """A rule need not have had its way: a starter rule, for one, leaves a fake verdict as it is."""
     subject, found = rulebook().subjects.get(hit.kind), hit.value
     if found and hit.kind.startswith(WORDING):
         found = f"“{found}”"
@@ -40,7 +41,9 @@ def shown_hit(hit: Hit) -> ShownHit:
         [found] = conditions((Condition(hit.kind, found),))
     own = f"{hit.list}_rule"
     name = hit.name or ("" if hit.code in (own, "") else str(CODES.get(hit.code, "")))
-    return ShownHit(str(CODES[own]), name, found, "" if hit.reason == name else hit.reason)
+    is_overruled = hit.list == "review" and verdict != Verdict.REVIEW
+    headline = _("Also matches a review rule") if is_overruled else str(CODES[own])
+    return ShownHit(headline, name, found, "" if hit.reason == name else hit.reason)
 
 
 def hit_count(tally: Tally) -> str:

@@ -74,6 +74,13 @@ def test_that_sentence_names_the_true_cause(trained, operator, terms, cause):
     assert why.waterfall()[0].title == "Starting point"
 
 
+def test_a_fake_verdict_is_not_said_to_have_been_sent_to_review(trained, operator):
+    page = checked(operator, details="厂家直销全网最低，诚招代理，加微信详聊", is_member="no")
+    assert page.context["view"].result.verdict == "fake"
+    assertContains(page, "Also matches a review rule")
+    assertNotContains(page, "Sent to review")
+
+
 def test_a_quantity_and_a_length_are_explained_in_counts(db, operator):
     leads = [
         Lead(product="pump", details="x " * (3 + n % 5), quantity=1_000_000 + n, label="fake")
