@@ -21,17 +21,18 @@ _ASKS = (
     r"|\b(?:send|share|provide|give)(?: us| me)? (?:\w+ ){0,3}(?:quot|price|offer|catalog|sample)(?!.* you\b)"
     r"|\byour (?:\w+ )?(?:best|lowest|quot|price|offer|moq|lead time|catalog)|\brfq\b|\bprefer|\blike to know"
     r"|\b(?:suppliers|vendors|manufacturers) (?:must|should|only|who|with|can|please)"
-    r"|(?:^|[.\n] ?|\b(?:i'm|we're) )interested in|\bhow much\b|\bwhat(?: is|'s) the (?:price|moq)"
+    r"|(?:^|[.\n] ?|\b(?:i'm|we're) )interested in|\bhow much\b(?! \w+ you)"
+    r"|\bwhat(?: is|'s) the (?:price|moq)"
     r"|\b(?:suppliers|vendors|manufacturers|factories) (?:are )?(?:welcome|invited)|\bwith our (?:logo|brand)"
     r"|\b(?:target price|budget|trial order|(?:a|per) (?:month|year)|(?<!available )monthly)\b"
-    r"|\bany [^.?\n]*\?|\nany (?!quantit|size|colou?r)|\bquote (?:fob|cif|cfr|exw|ddp|us|me)\b"
+    r"|\bany [^.?\n]*\?|\nany [^.!\n]*for sale|\bquote (?:fob|cif|cfr|exw|ddp|us|me)\b"
     r"|\bare you able to|\b(?:would like|are after|am after) (?:an?|some|0+)\b|\bwe are out of"
     r"|请.{0,6}报价|求报价|报个价|(?<!欢迎)(?<!来电)询价|的(?:厂家|供应商|工厂).{0,3}(?:联系|报价)|要求|优先"
     r"|预算|要0|要货|进货|拿货|想批发|月用量|哪[里家]有|有没有"
     r"|多少钱|什么价|怎么卖|(?:起订量|价格|单价)是?多少|(?:招|征|找|寻)募?.{0,4}(?:供应商|供货商)"
-    r"|谁家?有|(?<![请就认])[找寻][^,。\n]{0,6}(?:厂家|货源|工厂|[送货应]商)|(?<![无按所供刚])[需须](?:一批|长期|0)"
+    r"|谁家?有|(?<![请就认])[找寻][^,。\n]{0,6}(?:厂家|货源|工厂|[送货应]商)(?![就请认])|(?<![无按所供刚])[需须](?:一批|长期|0)"
     r"|每[天日周月]0+[斤吨件箱个]|外发"
-    r"|欢迎.{0,6}(?:厂家|供应商|供货商)|(?:直销|厂家|现货|货源)的(?:来|联系|报价)"
+    r"|欢迎.{0,6}(?:厂家|供应商|供货商)(?!.{0,2}(?:[订选采]购|咨询))|(?:直销|厂家|现货|货源)的(?:来|联系|报价)"
 )
 
 _OFFERS = (

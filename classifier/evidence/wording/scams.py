@@ -4,8 +4,8 @@ from classifier.evidence.wording.clues import Clue, Wording
 
 _IN_A_CLAUSE = r"(?:[^.;\n]|\.(?=[ 0]0))"  # "Rs. 500" and 1.5 end nothing
 _PAYS = (
-    r"\b(?:pay(?:able|ment of|s)?|paid|transfer|remit|wire|send|deposit|cover|settle|bear|required|must"
-    r"|applies"
+    r"\b(?:pay(?:able|ment of|s)?|paid|transfer|remit|wire|send|deposit|cover|settle|bear|collects?"
+    r"|required|must|applies"
     r"|refundable|refunded|upfront|in advance|there is)\b|§ (?:of|is) .{0,5}0"
 )
 _NOT_ASKED = (
@@ -13,20 +13,23 @@ _NOT_ASKED = (
     r"|\b(?:we|i|buyer|our company)(?:'ll| will| can| shall| would|(?: are| am)? \w+ to)? (?:\w+ )?"
     r"(?:pay|pays|cover|bear|send|transfer)\b[^.;\n]{0,40}§"
     r"|§[^.;\n]{0,30}\b(?:by (?:us|the buyer|buyer)|on us|our account|included)|§[^.;\n]*\?"
-    r"|\b(?:includ\w+|quote|state|list|what is|how much|advise|mention|collect\w*)\b[^.;\n]{0,40}§"
+    r"|\b(?:includ\w+|quote|state|list|what is|how much|advise|mention|(?:to|for) collect\w*)\b[^.;\n]{0,40}§"
 )
 _SUPPLIER = r"\b(?:you|(?:supplier|vendor|seller|bidder|winner|manufacturer|contractor|applicant)s?)\b"
 _COSTS_OF_TRADE = (
     r"(?:freight|shipping|courier|transport|delivery|dut(?:y|ies)|penalt|damages|return|attention|sample"
     r"|tooling"
-    r"|mou?ld|bank|demurrage|late|port|installation|customs|clearance|storage|packing|packaging|rework)"
+    r"|mou?ld|bank|demurrage|late|port|installation|storage|packing|packaging|rework)"
 )
 # What an honest contract asks of a supplier: a tender's bond, a cost of failing, or a regulator's fee.
 _TERMS_OF_TRADE = (
-    r"bank guarantee|\b(?:public|open) tender|§[^.;\n]{0,20}\b(?:if|in case|when)\b[^.;\n]{0,30}"
+    r"bank guarantee|\b(?:freight|shipping|duty|duties) and (?:\w+ ){1,2}§|\bddp\b"
+    r"|§[^.;\n]{0,20}\b(?:if|in case|when)\b[^.;\n]{0,30}"
     r"(?:fail|reject|defect|late|delay)|\b(?:product|drug|trademark) (?:registration )?§"
 )
-_TERMS_OF_TRADE_ZH = r"保函|公开招标|(?:不合格|违约|逾期|延期)[^。;\n]{0,14}§"
+_TERMS_OF_TRADE_ZH = (
+    r"保函|公开招标(?!.*(?:个人|私人|微信|支付宝)).*投标§|(?:不合格|违约|逾期|延期)[^。;\n]{0,14}§"
+)
 _MONEY = r"(?:(?:[$€£₹]|usd|eur|rs\.?) ?0|0[0,]* ?(?:usd|dollars|eur))"
 _IN_RETURN = (
     r"\b(?:before (?:we|the (?:order|contract|po))|refund(?:ed|able)"
@@ -34,7 +37,7 @@ _IN_RETURN = (
     r"|registered|shortlisted|considered|approved|secure|release|unlock|proceed|participate|activate|view))\b"
 )
 _PAYS_ZH = (
-    r"(?:[缴交付汇转打垫]|收取|承担|需要?(?![^,。;\n0]{3})|须)[^。;\n]{0,16}§"
+    r"(?:[缴交付汇转打垫]|收取|承担|需要?(?:一笔|(?![^,。;\n0]{3}))|须)[^。;\n]{0,16}§"
     r"|§[^。;\n]{0,14}(?:[缴交付汇转打垫]|承担|退|0)"
 )
 _NOT_ASKED_ZH = (

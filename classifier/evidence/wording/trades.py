@@ -35,7 +35,7 @@ _INVOICES = (
         3,
         "代开, 发票, 专票, 普票",
         near=r"代开[^,。]{0,12}§|§.{0,12}(?:点数[低优]|税点[低优]|保真|验后付|验证后付|先验后)",
-        unless="不|税务?局|(?:需要?|要求|须|带|含)(?:提供|开具?)?(?:正规|增值税)?§",
+        unless="不|税务?局|(?:需要?|要求|须|带|含)(?:提供|开具?)?(?:正规|增值税)?§(?!的)",
     ),
     Clue(
         3,
@@ -119,7 +119,7 @@ _CLICK_FARMING = (
         r"|\b(?:instagram|tiktok|youtube|facebook|twitter|0[- ]star) §.{0,50}(?:for sale|cheap|\$|instant"
         r"|package)",
         unless=r"\b(?:cam|valve|roller|pressure|voltage|power|load|ip|fire|good|with|and|have) §"
-        r"|\b(?:with|for) (?:\w+ )?§ (?!on\b)|\bwith \w+ §",
+        r"|\b(?:with \w+|book) §",
     ),
     Clue(
         3,
