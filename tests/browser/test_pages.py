@@ -89,4 +89,4 @@ def test_the_threshold_chooser_previews_and_suggests(installation, server, visit
 def test_the_api_docs_work_offline(installation, visit):
     page = visit(installation.start())
     page.goto("/api/v1/docs")
-    expect(page.locator(".opblock")).to_have_count(7)
+    expect(page.locator(".opblock")).to_have_count(13)

@@ -71,7 +71,8 @@ def test_every_admin_page(example, sign_in, role):
             )
             response = client.get(reverse(f"admin:{pattern.name}", kwargs=values), follow=True)
             shows_admin = b'id="site-name"' in response.content
-            assert shows_admin == (role == Role.ADMIN) or response.status_code in (403, 404), pattern.name
+            refusals = (403, 404, 405) if role == Role.ADMIN else (403, 404)  # some take only POST
+            assert shows_admin == (role == Role.ADMIN) or response.status_code in refusals, pattern.name
 
 
 def test_one_operator_cannot_reach_anothers_files(operator, reviewer):
