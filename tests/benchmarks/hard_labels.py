@@ -67,7 +67,7 @@ def _reposted(leads, draw, changes):
     units = [re.findall(r"[\u4e00-\u9fff]|[^\s\u4e00-\u9fff]+\s*", text) for text in leads[column]]
     known = [unit for text in units for unit in text]
     for text in units:
-        for _ in range(changes):
+        for _ in range(changes if text else 0):
             text[draw.randrange(len(text))] = draw.choice(known).strip() + " "
         text += [" " + draw.choice(known)] * (not changes)
     return leads.assign(**{column: list(map("".join, units))}, external_id="")
