@@ -152,8 +152,9 @@ def test_another_site_gets_every_value_as_it_was(files):
 
 def test_a_damaged_reference_makes_edits_conflicts_and_loses_nothing(files, leads):
     rows = files.export()
-    for row, length in zip(rows, (18, 19, 20)):
-        row |= {"leadcheck_ref": row["leadcheck_ref"][:length], "product": "edited"}
+    for row, length in zip(rows, (4, 5, 6)):
+        *lead, checksums = row["leadcheck_ref"].split("-", 3)
+        row |= {"leadcheck_ref": "-".join([*lead, checksums[:length]]), "product": "edited"}
     said = files.load(rows, "--update")
     assert "In conflict: 3." in said and "None" not in said
     assert stored("product") == ["A", "B", "C"]
