@@ -13,6 +13,7 @@ from classifier.bayes import FAKE, Array
 from classifier.evidence.batch import Batch, Rows, batches
 from classifier.evidence.kinds import Kinds
 from classifier.evidence.kinds.text import WORDS
+from classifier.evidence.sets import distinct
 from classifier.evidence.tokens import mixed
 from classifier.scoring import shapes
 
@@ -71,7 +72,7 @@ def _candidates(sketch: Array, fake: Array) -> tuple[Array, Array]:
             near = (keys[ones] ^ keys[others]) >> np.uint64(32) == 0
             ends = leads[ones[near]], leads[others[near]]
             pairs.append(np.minimum(*ends) * len(sketch) + np.maximum(*ends))
-    return np.divmod(np.unique(np.concatenate(pairs)), len(sketch))
+    return np.divmod(distinct(np.concatenate(pairs)), len(sketch))
 
 
 def _links(sketch: Array, fake: Array) -> tuple[Array, Array]:

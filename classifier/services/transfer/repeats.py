@@ -11,6 +11,7 @@ import numpy as np
 from classifier.bayes import Array
 from classifier.evidence.flags import FLAGS
 from classifier.evidence.kinds.records import keys_of
+from classifier.evidence.sets import among, distinct
 from classifier.fields import PUBLIC_FIELDS
 from classifier.files.reading import Chunk
 from classifier.models import FilePart, Job, Lead, sql
@@ -71,7 +72,7 @@ def _runs(rows: Array, length: int) -> Array:
     keys = np.zeros(len(rows) - length + 1, np.int64)
     for start in range(length):
         keys = keys * 1_000_003 + rows[start : start + len(keys)]
-    return np.unique(keys)
+    return distinct(keys)
 
 
 def resemble(ours: Array, theirs: Array) -> bool:
@@ -89,7 +90,7 @@ def resemble(ours: Array, theirs: Array) -> bool:
     if 2 * length > min(len(ours), len(theirs)):
         return False
     shorter, longer = (_runs(rows, length) for rows in sorted((ours, theirs), key=len))
-    return bool(np.isin(shorter, longer).mean() >= _SHARED_RUNS)
+    return bool(among(shorter, longer).mean() >= _SHARED_RUNS)
 
 
 @dataclass(frozen=True)
@@ -114,10 +115,10 @@ def _earlier_imports(job: Job) -> dict[tuple[str, ...], list[_Earlier]]:
 def _candidates(rows: Array, telling: Array, imports: list[_Earlier]) -> Array:
     """A telling row may repeat any earlier one; any other only one of a file that resembles its own."""
     records = np.concatenate([earlier.records for earlier in imports])
-    chosen, common = np.isin(records["digest"], rows[telling]), np.unique(rows[~telling])
+    chosen, common = among(records["digest"], rows[telling]), distinct(rows[~telling])
     if len(common):
         alike = [
-            np.isin(earlier.records["digest"], common).any() and resemble(rows, earlier.records["digest"])
+            among(earlier.records["digest"], common).any() and resemble(rows, earlier.records["digest"])
             for earlier in imports
         ]
         related = [any(alike) and (is_alike or one.is_remainder) for is_alike, one in zip(alike, imports)]

@@ -16,6 +16,7 @@ from classifier.bayes import Array
 from classifier.evidence.activity import MONTH, MOST
 from classifier.evidence.batch import Facts, Rows, batches
 from classifier.evidence.kinds import Kinds
+from classifier.evidence.sets import distinct
 from classifier.evidence.sightings import Sightings, sightings
 from classifier.learning import store
 from classifier.models import Lead, sighting_tables, sql
@@ -62,7 +63,7 @@ def before(keys: Array, times: Array, leeway: int) -> Array:
     """
     pages, size = [], MOST
     while len(keys):
-        page = _latest(np.unique(keys), int(times.min()) - MONTH, int(times.max()) + leeway, size)
+        page = _latest(distinct(keys), int(times.min()) - MONTH, int(times.max()) + leeway, size)
         pages.append(page)
         if len(page) < size or times.min() == times.max():
             break
