@@ -128,12 +128,13 @@ def test_data_stored_by_a_released_version_opens_whole(folder, form, tmp_path):
             for record in map(as_a_rule, json.loads(archive.read("records.json"))):
                 model = record["model"].replace("labelevent", "event")
                 then, now = record["fields"], found[model, record["pk"]]
-                if record["model"] == "classifier.check":
+                if record["model"] == "classifier.check" and type(then["result"]["facts"]) is list:
                     facts = zip(FACTS_BY_POSITION, then["result"].pop("facts"), strict=True)
                     assert dict(facts).items() <= now["result"].pop("facts").items()
                 assert then.items() <= now.items()
         leads = [fields for (model, _), fields in found.items() if model == "classifier.lead"]
-        assert Counter(lead["label_origin"] for lead in leads) == {"complete": 90, "asked": 1}
+        by_hand = "asked" if folder.name == "1.0.0" else None  # 1.0.0 stored no origin; its labels stay fair
+        assert Counter(lead["label_origin"] for lead in leads) == {"complete": 90, by_hand: 1}
         assert "61 real and 30 fake" in site.run("verify_model")
         assert site.python("print(Rule.objects.exclude(starter='').filter(is_on=True).count())") == "8"
         assert site.python(SCORE_THE_BLOCKED_PHRASE) == "fake made up"
