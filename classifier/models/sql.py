@@ -101,4 +101,6 @@ def raw_pages(table: str, columns: Sequence[str], size: int) -> Iterator[list[tu
     after = -MAX_ID
     while page := rows(select, after):
         yield page
+        if len(page) < size:  # or a slow reader would never get past the rows that keep arriving
+            return
         after = page[-1][0]
