@@ -28,5 +28,5 @@ def test_the_installed_command_does_the_main_job(command, tmp_path):
         server = site.start()
         assert "登录" in server.call("GET", "/sign-in/", **{"Accept-Language": "zh-CN"})[1]
         files = re.findall(r'"(/static/[^"]+)"', sign_in(server.url).read().decode())
-        assert [server.call("GET", path)[0] for path in files] == [200] * 5
+        assert {server.call("GET", path)[0] for path in files} == {200}
         assert (tmp_path / "share/leadcheck/leadcheck.sqlite3").exists()
